@@ -5,6 +5,7 @@ A model is a `@dataclass(kw_only=True, eq=False)` whose fields are its settings.
 """
 
 import dataclasses
+import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Self
 
@@ -14,7 +15,8 @@ from algos.arrays import Data, Flags, Floats, Ints, Labels
 from algos.errors import FitError
 from algos.grid import Grid
 from algos.schema import Schema, encode_classes, encode_numbers
-from algos.settings import settings_of
+from algos.settings import field_names, settings_of
+from algos.vectors import dot
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
@@ -23,7 +25,7 @@ class Estimator:
     """Whether text columns and blanks are taken as they are. If not, every cell must be a finite number."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {name: getattr(self, name) for name in field_names(self)}
 
     def set_params(self, **params: Any) -> Self:
         if unknown := params.keys() - self.get_params().keys():
@@ -57,9 +59,8 @@ class Estimator:
 
     def _checked(self, matrix: Floats) -> Floats:
         # One quick pass clears nearly every table: a finite sum of squares rules out blanks and infinities.
-        with np.errstate(all="ignore"):
-            if np.isfinite(np.vdot(matrix, matrix)):
-                return matrix
+        if math.isfinite(dot(matrix.ravel(), matrix.ravel())):
+            return matrix
         unusable = np.isinf(matrix) if self.takes_any_table else ~np.isfinite(matrix)
         if unusable.any():
             name = self.schema_.names[int(np.argmax(unusable.any(axis=0)))]

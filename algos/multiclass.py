@@ -41,7 +41,7 @@ class Task:
         """The training rows that take part, rising."""
         if self.takes_every_row:
             return np.arange(len(self.y))
-        return np.flatnonzero((self.y == self.positive) | (self.y == self.negative))
+        return _rows_of(self.y, self.positive, self.negative)
 
     @property
     def signs(self) -> Floats:
@@ -127,6 +127,15 @@ def fit_machines(fit: Callable[[Task], Fit], y: Ints, n_classes: int, scheme: st
     else:
         tasks = [Task(positive, negative, y, False) for negative, positive in combinations(range(n_classes), 2)]
     return Machines(scheme, n_classes, tasks, (in_parallel if cost > WORTH_THREADS else in_turn)(fit, tasks))
+
+
+@kernel(nogil=False)
+def _rows_of(y: Ints, positive: int, negative: int) -> Ints:
+    rows, n_rows = np.empty(len(y), np.int64), 0
+    for row in range(len(y)):
+        rows[n_rows] = row
+        n_rows += (y[row] == positive) | (y[row] == negative)
+    return rows[:n_rows].copy()
 
 
 @kernel()

@@ -1,6 +1,7 @@
 """The one gate for input: any table becomes a matrix of floats, and any target becomes codes or numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from algos.arrays import Data, Floats, Ints, Labels
 from algos.errors import FitError
+from algos.work import kernel
 
 UNSEEN = -1.0
 """The code of a category that the training rows never showed. A blank is NaN."""
@@ -29,7 +31,7 @@ class Schema:
         if 0 in table.shape:
             raise FitError("There must be at least one row and one feature to learn from.")
         named = isinstance(X, pd.DataFrame)
-        names = tuple(map(str, X.columns)) if named else tuple(f"x{j + 1}" for j in range(table.shape[1]))
+        names = tuple(map(str, X.columns)) if named else _numbered(table.shape[1])
         if isinstance(table, np.ndarray):
             return cls(names, (None,) * len(names), named), _as_matrix(table)
         codes, levels = zip(*(_learn_column(column) for _, column in table.items()), strict=True)
@@ -49,7 +51,7 @@ class Schema:
         columns = zip(self.names, pd.DataFrame(table).items(), self.levels, strict=True)
         return _as_matrix(np.column_stack([_encode_column(name, c, levels) for name, (_, c), levels in columns]))
 
-    @property
+    @cached_property
     def has_categories(self) -> bool:
         return any(levels is not None for levels in self.levels)
 
@@ -63,6 +65,8 @@ def encode_classes(y: Data) -> tuple[Labels, Ints]:
     """The sorted classes, and each row's position among them (-1 where the class is blank)."""
     if not isinstance(y, pd.Series):
         y = np.asarray(y, dtype=None if isinstance(y, np.ndarray) else object).ravel()
+        if y.dtype == np.int64 and (n_classes := _count_codes(codes := y.copy())):
+            return np.arange(n_classes), codes
     codes, found = pd.factorize(y)
     classes = np.asarray(found)
     if classes.dtype == object and pd.api.types.infer_dtype(classes) in ("integer", "floating", "boolean"):
@@ -75,12 +79,29 @@ def encode_classes(y: Data) -> tuple[Labels, Ints]:
     return classes[order], np.append(np.argsort(order), -1)[codes]
 
 
+@kernel()
+def _count_codes(y: Ints) -> int:
+    """K if the classes are already 0 .. K-1, as they are from the dashboard; otherwise 0."""
+    seen, n_seen, highest = np.zeros(len(y), np.bool_), 0, -1
+    for code in y:
+        if not 0 <= code < len(y):
+            return 0
+        n_seen, highest = n_seen + (not seen[code]), max(highest, code)
+        seen[code] = True
+    return n_seen if n_seen == highest + 1 else 0
+
+
 def encode_numbers(y: Data) -> Floats:
     """A regression target, with NaN where it is blank."""
     numbers = _encode_column("The target", pd.Series(np.asarray(y).ravel()), None)
     if np.isinf(numbers).any():
         raise FitError("The target holds an infinity.")
     return np.array(numbers)
+
+
+@lru_cache(8)
+def _numbered(n_columns: int) -> tuple[str, ...]:
+    return tuple(f"x{j + 1}" for j in range(n_columns))
 
 
 def _as_table(X: Data) -> pd.DataFrame | np.ndarray:
@@ -97,7 +118,8 @@ def _as_table(X: Data) -> pd.DataFrame | np.ndarray:
 
 def _as_matrix(values: np.ndarray) -> Floats:
     # Numba compiles a kernel anew for each memory layout, and again for read-only arrays: give it just one kind.
-    return np.require(values, np.float64, ["C_CONTIGUOUS", "WRITEABLE"])
+    matrix = np.ascontiguousarray(values, np.float64)
+    return matrix if matrix.flags.writeable else matrix.copy()
 
 
 def _learn_column(column: pd.Series) -> tuple[Floats, Labels | None]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -29,11 +30,11 @@ class Setting:
         return self.within is not None and all(isinstance(end, int) for end in self.within)
 
     def allows(self, value: Any) -> bool:
-        if self.within is not None and isinstance(value, Integral if self.whole else Real):
-            number: Any = value
-            if self.within[0] <= number <= self.within[1]:
-                return True
-        return value in self.offered
+        if value in self.offered:
+            return True
+        number: Any = value
+        kind = Integral if self.whole else Real
+        return self.within is not None and isinstance(value, kind) and self.within[0] <= number <= self.within[1]
 
     def offered_with(self, value: Any) -> list[Any]:
         """The offered values, with this one in its place among them."""
@@ -80,4 +81,15 @@ def seed(**declaration: Any) -> Any:
 
 def settings_of(owner: Any) -> dict[str, Setting]:
     """The declared settings of a dataclass or of one of its instances, by name."""
-    return {field.name: field.metadata["setting"] for field in dataclasses.fields(owner) if "setting" in field.metadata}
+    return {field.name: field.metadata["setting"] for field in _fields(owner) if field.metadata}
+
+
+def field_names(owner: Any) -> list[str]:
+    return [field.name for field in _fields(owner)]
+
+
+def _fields(owner: Any) -> tuple[dataclasses.Field[Any], ...]:
+    return _fields_of_class(owner if isinstance(owner, type) else type(owner))
+
+
+_fields_of_class: Callable[[Any], tuple[dataclasses.Field[Any], ...]] = cache(dataclasses.fields)

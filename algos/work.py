@@ -19,11 +19,17 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 # Kernels are serial and release the GIL. Numba's own threading aborts when several threads call it at once.
 _pool = ThreadPoolExecutor(CORES, thread_name_prefix="algos")
 _listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
+_USUAL: dict[str, Any] = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": True}
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile a function with Numba, cached on disk and free of the GIL."""
-    return numba.njit(**{"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options})
+    return numba.njit(**_USUAL | options)
+
+
+def in_place(**options: Any) -> Callable[[Function], Function]:
+    """A kernel that makes no array. It is spared Numba's reference counts, which slow short loops."""
+    return kernel(_nrt=False, **options)
 
 
 @contextmanager
@@ -61,6 +67,8 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> li
     Whatever each call reports counts as its part of the whole, and is where it stops if the work is abandoned.
     """
     waiting = list(enumerate(items))[::-1]
+    if len(waiting) == 1:
+        return [function(waiting[0][1])]
     results: list[Any] = [None] * len(waiting)
     shares, outer, abandoned = [0.0] * len(waiting), _listener.get(), Event()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import get_ident
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,11 @@ import numpy as np
 from algos.arrays import Flags, Floats, Ints
 from algos.errors import FitError
 from algos.tree.grower import Grower
-from algos.tree.layout import Plan, Records, Table
+from algos.tree.layout import Plan, Records, Table, copy_records
 from algos.tree.search import next_seed, random_below
-from algos.tree.training import Training
 from algos.tree.tree import add_impurity_drops
-from algos.work import CORES, in_parallel, kernel
+from algos.work import in_parallel, kernel
 
-ROWS_IN_A_BATCH = 200_000
-"""Trees are grown a few at a time, to share a grower's arrays. The batches have no effect on the result."""
 MOST_BYTES = 4 * 2**30
 
 
@@ -41,31 +39,34 @@ class Bag:
 
     def counts(self, seed: int) -> Ints:
         """How often each row is drawn."""
-        if self.n_draws is None:
-            return np.ones(len(self.rows), np.int32)
-        counts = np.zeros(len(self.rows), np.int32)
-        _draw(np.uint64(seed), self.n_draws, self.rows, self.group_starts, counts)
-        return counts
+        return self.sample(seed)[0]
+
+    def sample(self, seed: int) -> tuple[Ints, Ints, Floats]:
+        """The counts; then the rows that are drawn, and their weights. A row that is drawn twice has weight 2."""
+        return _draw(np.uint64(seed), self.n_draws or 0, self.rows, self.group_starts)
 
 
-@kernel(_nrt=False)
-def _draw(tree_seed: np.uint64, n_draws: int, rows: Ints, group_starts: Ints, counts: Ints) -> None:
+# Handing over the GIL would take longer than this does.
+@kernel(nogil=False)
+def _draw(tree_seed: np.uint64, n_draws: int, rows: Ints, group_starts: Ints) -> tuple[Ints, Ints, Floats]:
+    counts = np.empty(len(rows), np.int32)
+    for row in range(len(rows)):
+        counts[row] = n_draws == 0
     seed, n_groups = next_seed(tree_seed, -2), len(group_starts) - 1
-    for draw in range(n_draws):
-        group = draw % n_groups
-        size = group_starts[group + 1] - group_starts[group]
-        counts[rows[group_starts[group] + random_below(seed, draw, size)]] += 1
+    for group in range(n_groups):
+        members = rows[group_starts[group] : group_starts[group + 1]]
+        for draw in range(group, n_draws, n_groups):
+            counts[np.uint64(members[np.uint64(random_below(seed, draw, len(members)))])] += 1
+    drawn, weights, n_drawn = np.empty(len(rows), np.int64), np.empty(len(rows)), np.uint64(0)
+    for row in range(len(rows)):
+        drawn[n_drawn], weights[n_drawn] = row, counts[row]
+        n_drawn += np.uint64(counts[row] > 0)
+    return counts, drawn[:n_drawn], weights[:n_drawn]
 
 
 def tree_seeds(random_state: int, n_trees: int) -> list[int]:
     """The first seeds are the same however many are asked for."""
     return np.random.SeedSequence(random_state).generate_state(n_trees, np.uint64).tolist()
-
-
-def training_of(table: Table, plan: Plan, counts: Ints, seed: int) -> Training:
-    """A row that is drawn twice is one row of weight 2."""
-    rows = np.flatnonzero(counts > 0)
-    return Training(table, plan, rows, counts[rows].astype(np.float64), seed)
 
 
 def grow_members(
@@ -75,21 +76,17 @@ def grow_members(
     n_features, n_rows = table.columns.shape
     drops, out_of_bag = np.zeros((len(seeds), n_features)), np.empty((len(seeds), n_rows), np.bool_)
 
-    def grow_one(grower: Grower, tree: int) -> Member:
-        counts = bag.counts(seeds[tree])
+    growers: dict[int, Grower] = {}
+
+    def grow_one(tree: int) -> Member:
+        grower = growers.get(get_ident()) or growers.setdefault(get_ident(), Grower(table, plan))
+        counts, rows, weights = bag.sample(seeds[tree])
         np.equal(counts, 0, out=out_of_bag[tree])
-        training = training_of(table, plan, counts, seeds[tree])
-        tests, levels, facts, class_counts = grower.grow(training.rows, training.weights, training.seed)
+        tests, levels, facts, class_counts = grower.grow(rows, weights, seeds[tree])
         add_impurity_drops(tests, facts, np.ones(len(tests), np.bool_), drops[tree])
         outputs = class_counts / facts["weight"][:, None] if keep_shares else facts["value"][:, None].copy()
         if (tests.nbytes + levels.nbytes + outputs.nbytes + n_rows) * len(seeds) > MOST_BYTES:
             raise FitError("This forest would take over 4 GB of memory: use fewer trees, less depth or larger leaves.")
-        return Member(tests.copy(), levels.copy(), outputs)
+        return Member(copy_records(tests), copy_records(levels), outputs)
 
-    def grow_batch(trees: range) -> list[Member]:
-        grower = Grower(table, plan)
-        return [grow_one(grower, tree) for tree in trees]
-
-    size = max(1, min(ROWS_IN_A_BATCH // n_rows, -(-len(seeds) // (4 * CORES))))
-    batches = in_parallel(grow_batch, (range(len(seeds))[at : at + size] for at in range(0, len(seeds), size)))
-    return [member for batch in batches for member in batch], drops, out_of_bag
+    return in_parallel(grow_one, range(len(seeds))), drops, out_of_bag

@@ -13,13 +13,14 @@ import numpy as np
 
 from algos.arrays import Data, Flags, Floats, Ints
 from algos.estimator import Classifier, Estimator, Regressor
-from algos.forest.bagging import Bag, grow_members, training_of, tree_seeds
+from algos.forest.bagging import Bag, grow_members, tree_seeds
 from algos.forest.voting import tally, tally_on_grid
 from algos.grid import Grid
 from algos.settings import choice, seed, setting, switch
 from algos.tree.grower import make_table
 from algos.tree.models import CLASS_CRITERIA, DecisionTree, RegressionTree, TreeModel, depth_setting, leaf_setting
 from algos.tree.routing import find_ends
+from algos.tree.training import Training
 from algos.work import listening
 
 
@@ -130,7 +131,8 @@ class Forest(Estimator):
             name: value for name, value in vars(self).items() if name in ("schema_", "n_features_in_", "classes_")
         }
         vars(model).update(learnt, fill_=None)
-        model.grow_from(training_of(self.table_, self.plan_, self.in_bag(tree), self.seeds_[tree]))
+        _, rows, weights = self.bag_.sample(self.seeds_[tree])
+        model.grow_from(Training(self.table_, self.plan_, rows, weights, self.seeds_[tree]))
         return model
 
     def first(self, n_trees: int) -> Self:

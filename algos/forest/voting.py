@@ -10,7 +10,7 @@ from algos.grid import Grid
 from algos.tree.layout import Records
 from algos.tree.regions import Canvas, find_patches, paint
 from algos.tree.routing import descend
-from algos.work import CORES, in_parallel, kernel
+from algos.work import CORES, in_parallel, in_place, kernel
 
 FEWEST_ROWS_APART, MOST_ROWS_TOGETHER = 1_000, 10_000
 
@@ -23,7 +23,7 @@ def tally(members: Sequence[Member], as_votes: bool, width: int, X: Floats, vote
     def tally_some(start: int) -> None:
         some = slice(start, start + size)
         rows, their_sums = X[some], sums[some]
-        everyone, room = np.ones(len(rows), np.bool_), np.empty((2, len(rows)), np.uint32)
+        everyone, room = np.ones(len(rows), np.bool_), np.empty((3, len(rows)), np.uint32)
         for tree, member in enumerate(members):
             _cast(*member, as_votes, rows, everyone if voters is None else voters[tree, some], room, their_sums)
 
@@ -31,19 +31,19 @@ def tally(members: Sequence[Member], as_votes: bool, width: int, X: Floats, vote
     return sums
 
 
-@kernel(_nrt=False)
+@kernel()
 def _cast(
     tests: Records, levels: Records, outputs: Floats, as_votes: bool, X: Floats, asked: Flags, room: Ints, sums: Floats
 ) -> None:
-    rows, ends, n_asked = room[0], room[1], 0
+    asked_rows, rows, ends, n_asked = room[0], room[1], room[2], 0
     for row in range(len(X)):
-        rows[n_asked] = row
+        asked_rows[n_asked] = rows[n_asked] = row
         n_asked += asked[row]
     descend(tests, levels, X, rows[:n_asked], ends)
-    for row in range(len(X)):
-        if asked[row] and as_votes:
+    for row in asked_rows[:n_asked]:
+        if as_votes:
             sums[row, np.uint32(outputs[ends[row], 0])] += 1.0
-        elif asked[row]:
+        else:
             for k in range(outputs.shape[1]):
                 sums[row, k] += outputs[ends[row], k]
 
@@ -63,7 +63,7 @@ def tally_on_grid(members: Sequence[Member], as_votes: bool, width: int, grid: G
     return np.moveaxis(picture, 0, -1)
 
 
-@kernel(_nrt=False)
+@in_place()
 def _mark_corners(patches: Records, votes: Floats, corners: Ints) -> None:
     for patch in patches:
         vote = int(votes[patch.node, 0])

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from algos.arrays import Data, Floats, Ints, Labels
+from algos.blas import one_blas_thread
 from algos.errors import FitError
 from algos.estimator import Classifier
 from algos.grid import Grid
@@ -61,6 +62,7 @@ class LDA(Classifier):
     n_components: int | None = None
     """The most columns that `transform` returns. Predictions always use every discriminant."""
 
+    @one_blas_thread
     def _fit(self, X: Floats, y: Ints) -> None:
         moments = class_moments(X, y, len(self.classes_))
         self.class_count_ = moments.counts[:, 0].astype(np.int64)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from algos.arrays import Data, Floats, Ints, Labels
+from algos.blas import one_blas_thread
 from algos.errors import FitError
 from algos.grid import Grid
 from algos.linear import LinearClassifier, WeightedSum
@@ -143,6 +144,7 @@ class LogisticRegression(LinearClassifier):
         applies=lambda model: model.solver in STOCHASTIC and model.shuffle,
     )
 
+    @one_blas_thread
     def _fit(self, X: Floats, y: Ints) -> None:
         self.monomials_ = monomials(X.shape, self.degree)
         X, n_classes = self.terms(X), len(self.classes_)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from algos.arrays import Floats
-from algos.logistic.loss import ANY_ORDER, Problem, is_flat
+from algos.logistic.loss import Problem, is_flat
 from algos.replay import Ending, Replay, run
+from algos.vectors import add, dot
 from algos.work import kernel
 
 MOST_HALVINGS = 60
@@ -128,15 +129,15 @@ class LBFGS(LineSearch):
 def _two_loops(problem: Problem, first_guess: Floats, gradient: Floats, moves: Floats, turns: Floats) -> Floats:
     """Nocedal's recursion: H⁻¹∇J, for the H nearest to the first guess that explains the remembered steps."""
     rest, shares, known = gradient.copy().ravel(), np.zeros(len(moves)), 0
-    while known < len(moves) and _dot(moves[known], turns[known]) > 0:
-        shares[known] = _dot(moves[known], rest) / _dot(moves[known], turns[known])
-        _add(rest, -shares[known], turns[known])
+    while known < len(moves) and dot(moves[known], turns[known]) > 0:
+        shares[known] = dot(moves[known], rest) / dot(moves[known], turns[known])
+        add(rest, -shares[known], turns[known])
         known += 1
-    scale = _dot(moves[0], turns[0]) / _dot(turns[0], _guess(problem, first_guess, turns[0])) if known else 1.0
+    scale = dot(moves[0], turns[0]) / dot(turns[0], _guess(problem, first_guess, turns[0])) if known else 1.0
     direction = np.zeros(len(rest))
-    _add(direction, scale, _guess(problem, first_guess, rest))
+    add(direction, scale, _guess(problem, first_guess, rest))
     for m in range(known - 1, -1, -1):
-        _add(direction, shares[m] - _dot(turns[m], direction) / _dot(moves[m], turns[m]), moves[m])
+        add(direction, shares[m] - dot(turns[m], direction) / dot(moves[m], turns[m]), moves[m])
     return direction.reshape(gradient.shape)
 
 
@@ -147,7 +148,7 @@ def _guess(problem: Problem, first_guess: Floats, vector: Floats) -> Floats:
     step = slopes.copy()
     for k in range(len(step)):
         for j in range(step.shape[1]):
-            step[k, j] = _dot(first_guess[j], slopes[k]) if len(first_guess) else slopes[k, j] * 4 / len(problem.y)
+            step[k, j] = dot(first_guess[j], slopes[k]) if len(first_guess) else slopes[k, j] * 4 / len(problem.y)
     return _from_standard(step, problem.means, problem.spreads).ravel()
 
 
@@ -179,17 +180,3 @@ def _remember(memory: Floats, new: Floats, old: Floats) -> None:
             memory[m, j] = memory[m - 1, j]
     for j in range(new.size):
         memory[0, j] = new.flat[j] - old.flat[j]
-
-
-@kernel(fastmath=ANY_ORDER)
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for j in range(len(a)):
-        total += a[j] * b[j]
-    return total
-
-
-@kernel()
-def _add(to: Floats, times: float, vector: Floats) -> None:
-    for j in range(len(to)):
-        to[j] += times * vector[j]

@@ -16,6 +16,9 @@ from algos.linear import shuffle
 from algos.replay import Ending, Replay, run
 from algos.work import kernel
 
+Place = int | np.uint64
+"""An index. An unsigned one spares Numba the test for counting from the end."""
+
 ROUNDING = 1e-13
 """A score this small beside its terms is zero, as it would be on paper: 0.1 + 0.2 − 0.3 is not, in binary."""
 EPOCH, VISITED, MISTAKES, UPDATES, POCKET_ERRORS, POCKET_STEP = range(6)
@@ -71,18 +74,18 @@ def advance(problem: Problem, state: State, steps: int, log: Floats) -> tuple[in
     taken = 0
     while counters[EPOCH] < problem.epochs:
         for visited in range(counters[VISITED], len(y)):
-            i = order[visited]
+            i = np.uint64(order[np.uint64(visited)])
             if len(gram):
-                score = _dual_score(gram, rows, y, updates, problem.rate, weights[-1], i)
+                score, noise = _dual_score(gram, rows, y, updates, problem.rate, weights[-1], i)
             else:
-                score = _primal_score(X, weights, problem.rate, rows[i])
-            if y[i] * score > 0:
+                score, noise = _primal_score(X, weights, problem.rate, np.uint64(rows[i]))
+            if y[i] * score > noise:
                 continue
             if taken == steps:
                 counters[VISITED] = visited
                 return taken, Ending.RUNNING.value
             # The dual form never reads w. It is kept there too, so that the line can be drawn.
-            pull, row = problem.rate * y[i], rows[i]
+            pull, row = problem.rate * y[i], np.uint64(rows[i])
             for j in range(X.shape[1]):
                 weights[j] += pull * X[row, j]
             weights[-1] += pull
@@ -92,6 +95,7 @@ def advance(problem: Problem, state: State, steps: int, log: Floats) -> tuple[in
             if problem.pocket_every and counters[UPDATES] % problem.pocket_every == 0:
                 _try_for_pocket(problem, state)
             if len(log):
+                score = score if abs(score) > noise else 0.0
                 log[taken, LOG_ROW], log[taken, LOG_EPOCH], log[taken, LOG_SCORE] = i, counters[EPOCH] + 1, score
                 for j in range(len(weights)):
                     log[taken, LOG_WEIGHTS + j] = weights[j]
@@ -130,26 +134,30 @@ def count_errors(problem: Problem, weights: Floats, enough: int) -> int:
     """Rows that are not strictly on their own side. Counting stops at `enough`."""
     errors = 0
     for i in range(len(problem.y)):
-        errors += problem.y[i] * _primal_score(problem.X, weights, problem.rate, problem.rows[i]) <= 0
+        score, noise = _primal_score(problem.X, weights, problem.rate, problem.rows[i])
+        errors += problem.y[i] * score <= noise
         if errors == enough:
             break
     return errors
 
 
 @kernel(fastmath={"reassoc"}, forceinline=True)
-def _primal_score(X: Floats, weights: Floats, rate: float, row: int) -> float:
+def _primal_score(X: Floats, weights: Floats, rate: float, row: Place) -> tuple[float, float]:
+    """The score, and how far from zero rounding alone could take it."""
     score, size = weights[-1], abs(weights[-1]) + rate
     for j in range(X.shape[1]):
         score += weights[j] * X[row, j]
         size += abs(weights[j] * X[row, j])
-    return score if abs(score) > ROUNDING * size else 0.0
+    return score, ROUNDING * size
 
 
 @kernel(fastmath={"reassoc"}, forceinline=True)
-def _dual_score(gram: Floats, rows: Ints, y: Floats, updates: Ints, rate: float, bias: float, i: int) -> float:
+def _dual_score(
+    gram: Floats, rows: Ints, y: Floats, updates: Ints, rate: float, bias: float, i: Place
+) -> tuple[float, float]:
     score, size = bias, abs(bias) + rate
     for j in range(len(y)):
         term = rate * updates[j] * y[j] * gram[rows[i], rows[j]]
         score += term
         size += abs(term)
-    return score if abs(score) > ROUNDING * size else 0.0
+    return score, ROUNDING * size

@@ -14,7 +14,7 @@ import math
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.svm.vectors import add, dot
+from algos.vectors import add, dot
 from algos.work import kernel as compiled
 
 RIDGE = 1e-13

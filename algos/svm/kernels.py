@@ -13,10 +13,13 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.decay import decay
+from algos.work import in_place
 from algos.work import kernel as compiled
 
 KERNELS = {"rbf": "RBF", "linear": "linear", "poly": "polynomial", "sigmoid": "sigmoid"}
 RBF, LINEAR, POLY, SIGMOID = range(4)
+
+Four = tuple[float, float, float, float]
 
 FUSED = {"contract"}
 """Lets a multiplication and an addition share one instruction. It reorders nothing."""
@@ -42,23 +45,54 @@ class Kernel(NamedTuple):
         return values
 
 
-@compiled(fastmath=FUSED)
+@in_place(fastmath=FUSED)
 def kernel_row(kernel: Kernel, x: Floats, columns: Floats, out: Floats) -> None:
     """out[t] = K(x, z_t). The points z are the columns of `columns`, so that each loop runs along memory."""
+    # Naming the case gives each one a compiled loop of its own.
+    if kernel.kind == RBF:
+        _sum_terms(True, False, x, x, columns, out, out)
+    else:
+        _sum_terms(False, False, x, x, columns, out, out)
+    shape(kernel, out)
+
+
+@in_place(fastmath=FUSED)
+def kernel_rows(kernel: Kernel, x: Floats, other: Floats, columns: Floats, out: Floats, other_out: Floats) -> None:
+    """The same for two points. Fetching `columns` is the slow part, and this does it once for both."""
+    if kernel.kind == RBF:
+        _sum_terms(True, True, x, other, columns, out, other_out)
+    else:
+        _sum_terms(False, True, x, other, columns, out, other_out)
+    shape(kernel, out)
+    shape(kernel, other_out)
+
+
+@compiled(inline="always")
+def _sum_terms(
+    by_distance: bool, both: bool, x: Floats, other: Floats, columns: Floats, out: Floats, other_out: Floats
+) -> None:
+    """Squared distances or dot products. Taking four features a pass, `out` is read and written a quarter as often."""
     for t in range(len(out)):
-        out[t] = 0.0
-    by_distance = kernel.kind == RBF
-    # Four features a pass: `out` is read and written a quarter as often.
+        out[t] = other_out[t] = 0.0
     for k in range(0, len(x) - 3, 4):
-        a, b, c, d = x[k], x[k + 1], x[k + 2], x[k + 3]
+        own, others = (x[k], x[k + 1], x[k + 2], x[k + 3]), (other[k], other[k + 1], other[k + 2], other[k + 3])
         for t in range(len(out)):
-            total = out[t] + _term(by_distance, a, columns[k, t]) + _term(by_distance, b, columns[k + 1, t])
-            out[t] = total + _term(by_distance, c, columns[k + 2, t]) + _term(by_distance, d, columns[k + 3, t])
+            z = columns[k, t], columns[k + 1, t], columns[k + 2, t], columns[k + 3, t]
+            out[t] = _plus_four(out[t], by_distance, own, z)
+            if both:
+                other_out[t] = _plus_four(other_out[t], by_distance, others, z)
     for k in range(len(x) - len(x) % 4, len(x)):
-        a = x[k]
+        a, b = x[k], other[k]
         for t in range(len(out)):
             out[t] += _term(by_distance, a, columns[k, t])
-    shape(kernel, out)
+            if both:
+                other_out[t] += _term(by_distance, b, columns[k, t])
+
+
+@compiled(fastmath=FUSED)
+def _plus_four(total: float, by_distance: bool, x: Four, z: Four) -> float:
+    total = total + _term(by_distance, x[0], z[0]) + _term(by_distance, x[1], z[1])
+    return total + _term(by_distance, x[2], z[2]) + _term(by_distance, x[3], z[3])
 
 
 @compiled(fastmath=FUSED)
@@ -66,7 +100,7 @@ def _term(by_distance: bool, a: float, b: float) -> float:
     return (a - b) * (a - b) if by_distance else a * b
 
 
-@compiled(fastmath=FUSED)
+@in_place(fastmath=FUSED)
 def shape(kernel: Kernel, values: Floats) -> None:
     """Turn squared distances (RBF) or dot products (the others) into kernel values, in place."""
     kind, gamma, degree, coef0 = kernel

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algos.arrays import Data, Floats, Ints
+from algos.blas import one_blas_thread
 from algos.errors import FitError
 from algos.estimator import Classifier
 from algos.grid import Grid
@@ -89,6 +90,7 @@ class SVM(Classifier):
         within=(1, 10_000_000),
     )
 
+    @one_blas_thread
     def _fit(self, X: Floats, y: Ints) -> None:
         self.gamma_ = self._choose_gamma(X)
         self.kernel_ = Kernel(list(KERNELS).index(self.kernel), self.gamma_, int(self.degree), float(self.coef0))

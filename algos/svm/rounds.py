@@ -18,7 +18,8 @@ from algos.replay import Ending, Replay, run
 from algos.svm.head_start import head_start
 from algos.svm.kernels import LINEAR, Kernel
 from algos.svm.smo import DUAL, GOAL, HOPELESS, LOG, NEARLY, ROUNDING, TINY, VIOLATION, WorkingSet, take_steps
-from algos.svm.sums import KernelSums, transposed
+from algos.svm.sums import KernelSums
+from algos.vectors import lined_up, transposed
 from algos.work import listening, report
 
 ONE_ROUND_ROWS = 1500
@@ -26,6 +27,8 @@ MANY_FEATURES = 100
 """With this many, a kernel value is too dear to work out again in each round, so one round takes twice the rows."""
 MOST_FREE_ROWS = 2000
 """Every free row joins the working set, unless there are more than this."""
+SETTLING = 0.05
+"""Below this violation, a round seldom pushes new rows into violation."""
 
 
 class SmoState(NamedTuple):
@@ -106,8 +109,8 @@ class Problem:
         while taken < steps and not ending:
             report(0)
             rows = np.flatnonzero(state.working)
-            chosen, beta, pull = points[rows], state.beta[rows], state.pull[rows]
-            gram, filled = np.empty((len(rows), len(rows))), np.zeros(len(rows), bool)
+            chosen, beta, pull = points.take(rows, 0), state.beta[rows], state.pull[rows]
+            gram, filled = lined_up(len(rows), len(rows)), np.zeros(len(rows), bool)
             limits = low[rows], high[rows]
             working = WorkingSet(rows, chosen, transposed(chosen), *limits, self.diagonal[rows], gram, filled)
             count, spent = take_steps(self.kernel, working, beta, pull, state.totals, steps - taken, log[taken:])
@@ -126,10 +129,10 @@ class Problem:
         changed = np.flatnonzero(state.beta != state.settled)
         changes = state.beta[changed] - state.settled[changed]
         if self.kernel.kind == LINEAR:
-            shift = points @ (changes @ points[changed])
-        else:
-            shift = KernelSums.single(self.kernel, points[changed], changes).at(points)[:, 0]
-        return np.where(state.working, state.pull, state.pull - shift)
+            return np.where(state.working, state.pull, state.pull - points @ (changes @ points[changed]))
+        pull, outside = state.pull.copy(), np.flatnonzero(~state.working)
+        pull[outside] -= KernelSums.single(self.kernel, points[changed], changes).at(points.take(outside, 0))[:, 0]
+        return pull
 
     def _share_done(self, state: SmoState) -> float:
         """The number of steps is not known ahead, so progress is how far the violation has fallen from 2 to `tol`."""
@@ -162,4 +165,5 @@ class Problem:
         state.working[strongest] = state.working[weakest] = True
         # Precision is wasted while rows outside are still in violation.
         holds_every_violator = rising[strongest].min() < falling[weakest].max()
-        state.totals[GOAL] = self.tol if holds_every_violator else max(self.tol, violation / 10)
+        is_last = holds_every_violator and (violation < SETTLING or self.kernel.kind == LINEAR)
+        state.totals[GOAL] = self.tol if is_last else max(self.tol, violation / 10)

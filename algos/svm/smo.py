@@ -18,6 +18,7 @@ import numpy as np
 from algos.arrays import Flags, Floats, Ints
 from algos.svm.joint_step import joint_cost, joint_step, moved
 from algos.svm.kernels import FUSED, Kernel, kernel_row
+from algos.work import in_place
 from algos.work import kernel as compiled
 
 NEARLY = 1e-3
@@ -54,7 +55,7 @@ class WorkingSet(NamedTuple):
     filled: Flags
 
 
-@compiled()
+@in_place()
 def take_steps(
     kernel: Kernel, working: WorkingSet, beta: Floats, pull: Floats, totals: Floats, steps: int, log: Floats
 ) -> tuple[int, bool]:
@@ -66,10 +67,7 @@ def take_steps(
         ready = violation < NEARLY or totals[STEPS] >= PATIENCE
         gain = pull_gap = eta = 0.0
         if ready and n_free > 2 and totals[CREDIT] >= joint_cost(n_free, len(rows)):
-            free = _free_rows(low, high, beta, n_free)
-            for t in free:
-                _fill(kernel, points, columns, gram, filled, t)
-            gain = joint_step(gram, free, low, high, beta, pull)
+            gain = _step_free_rows(kernel, working, beta, pull, n_free)
             totals[CREDIT] = 0
         if gain > 0:
             i = j = -1
@@ -98,7 +96,7 @@ def take_steps(
     return steps, False
 
 
-@compiled()
+@in_place()
 def _survey(low: Floats, high: Floats, diagonal: Floats, beta: Floats, pull: Floats) -> tuple[int, float, int, float]:
     """The row that pulls hardest and can rise, its lead over the weakest that can fall, free rows, rounding error."""
     top = bottom = heaviest = _LOWEST
@@ -113,7 +111,7 @@ def _survey(low: Floats, high: Floats, diagonal: Floats, beta: Floats, pull: Flo
     return i, pull[i] - pull[j], n_free, ROUNDING * abs(beta[k]) * (abs(diagonal[k]) + TINY)
 
 
-@compiled(fastmath=FUSED)
+@in_place(fastmath=FUSED)
 def _best_partner(i: int, gram_i: Floats, diagonal: Floats, low: Floats, beta: Floats, pull: Floats) -> int:
     """The row j that promises most: before clipping, the step gains (pull_i - pull_j)² / 2η."""
     best, pull_i, k_ii = _LOWEST, pull[i], diagonal[i]
@@ -130,7 +128,7 @@ def _curvature(k_ii: float, k_jj: float, k_ij: float) -> float:
     return max(k_ii + k_jj - 2 * k_ij, 1e-14 * (abs(k_ii) + abs(k_jj) + TINY))
 
 
-@compiled(fastmath=FUSED)
+@in_place(fastmath=FUSED)
 def _update_pulls(pull: Floats, amount: float, gram_i: Floats, gram_j: Floats) -> None:
     for t in range(len(pull)):
         pull[t] -= amount * (gram_i[t] - gram_j[t])
@@ -144,13 +142,15 @@ def _fill(kernel: Kernel, points: Floats, columns: Floats, gram: Floats, filled:
 
 
 @compiled()
-def _free_rows(low: Floats, high: Floats, beta: Floats, n_free: int) -> Ints:
+def _step_free_rows(kernel: Kernel, working: WorkingSet, beta: Floats, pull: Floats, n_free: int) -> float:
+    _, points, columns, low, high, _, gram, filled = working
     free, found = np.empty(n_free, np.int64), 0
     for t in range(len(beta)):
         if low[t] < beta[t] < high[t]:
+            _fill(kernel, points, columns, gram, filled, t)
             free[found] = t
             found += 1
-    return free
+    return joint_step(gram, free, low, high, beta, pull)
 
 
 @compiled()

@@ -17,7 +17,7 @@ from algos.arrays import Floats, Ints
 from algos.grid import Grid
 from algos.replay import Ending, Replay, run
 from algos.svm.solution import Solution
-from algos.svm.vectors import add, dot
+from algos.vectors import add, dot
 from algos.work import kernel as compiled
 
 FIRST_STRIDE = 0.5

@@ -1,5 +1,6 @@
 """Weighted sums of kernel values, Σ_s weight_s K(centre_s, x): a machine's score without its bias."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,17 +8,19 @@ import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
 from algos.grid import Grid, GridAxis
-from algos.svm.kernels import RBF, Kernel, kernel_row, shape
-from algos.svm.vectors import add
-from algos.work import in_parallel
+from algos.svm.kernels import RBF, Kernel, kernel_rows, shape
+from algos.vectors import add, lined_up, transposed
+from algos.work import CORES, in_parallel, in_place
 from algos.work import kernel as compiled
+
+Terms = tuple[Ints, Ints, Floats]
 
 POINTS_AT_ONCE = 512
 CELLS_AT_ONCE = 5120
 """So many cells of the points, transposed, stay in the processor's nearest cache while every centre visits them."""
 FEWEST_POINTS = 160
 """With fewer at once, starting each loop costs more than the cache saves."""
-VALUES_PER_JOB = 500_000
+WORTH_SHARING, VALUES_PER_JOB = 200_000, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +43,11 @@ class KernelSums:
 
     def at(self, X: Floats) -> Floats:
         """(rows, sums)."""
-        job = POINTS_AT_ONCE * (1 + VALUES_PER_JOB // (POINTS_AT_ONCE * max(1, len(self.centres))))
-        if len(X) <= job:
+        if len(X) * len(self.centres) <= WORTH_SHARING:
             return self._at(X).T
-        return np.hstack(in_parallel(self._at, [X[start : start + job] for start in range(0, len(X), job)])).T
+        # An equal number of jobs for each core: none then waits for another's last.
+        n_jobs = CORES * math.ceil(len(X) * len(self.centres) / (VALUES_PER_JOB * CORES))
+        return np.hstack(in_parallel(self._at, np.array_split(X, min(n_jobs, math.ceil(len(X) / FEWEST_POINTS))))).T
 
     def on_grid(self, grid: Grid) -> Floats:
         """(y, x, sums)."""
@@ -53,7 +57,8 @@ class KernelSums:
 
     def _at(self, X: Floats) -> Floats:
         sums = np.zeros((self.n_sums, len(X)))
-        _add_terms(self.kernel, self.centres, self.centre_of, self.sum_of, self.weights, X, sums)
+        block = max(FEWEST_POINTS, min(POINTS_AT_ONCE, CELLS_AT_ONCE // X.shape[1] // 32 * 32))
+        _add_in_blocks(self.kernel, self.centres, (self.centre_of, self.sum_of, self.weights), X, block, sums)
         return sums
 
     def _rbf_on_grid(self, grid: Grid, held: Flags) -> Floats:
@@ -87,23 +92,20 @@ def _rbf_factors(kernel: Kernel, centres: Floats, axis: GridAxis) -> Floats:
 
 
 @compiled()
-def _add_terms(
-    kernel: Kernel, centres: Floats, centre_of: Ints, sum_of: Ints, weights: Floats, X: Floats, sums: Floats
-) -> None:
-    block = max(FEWEST_POINTS, min(POINTS_AT_ONCE, CELLS_AT_ONCE // X.shape[1] // 32 * 32))
+def _add_in_blocks(kernel: Kernel, centres: Floats, terms: Terms, X: Floats, block: int, sums: Floats) -> None:
     for start in range(0, len(X), block):
         columns = transposed(X[start : start + block])
-        values = np.empty(columns.shape[1])
-        for term in range(len(weights)):
-            if term == 0 or centre_of[term] != centre_of[term - 1]:
-                kernel_row(kernel, centres[centre_of[term]], columns, values)
-            add(sums[sum_of[term], start : start + len(values)], weights[term], values)
+        _add_terms(kernel, centres, terms, columns, lined_up(2, columns.shape[1]), sums, start)
 
 
-@compiled()
-def transposed(X: Floats) -> Floats:
-    columns = np.empty((X.shape[1], len(X)))
-    for t in range(len(X)):
-        for k in range(X.shape[1]):
-            columns[k, t] = X[t, k]
-    return columns
+@in_place()
+def _add_terms(
+    kernel: Kernel, centres: Floats, terms: Terms, columns: Floats, values: Floats, sums: Floats, start: int
+) -> None:
+    (centre_of, sum_of, weights), term = terms, 0
+    for first in range(0, len(centres), 2):
+        second = min(first + 1, len(centres) - 1)
+        kernel_rows(kernel, centres[first], centres[second], columns, values[0], values[1])
+        while term < len(weights) and centre_of[term] <= second:
+            add(sums[sum_of[term], start : start + values.shape[1]], weights[term], values[centre_of[term] - first])
+            term += 1

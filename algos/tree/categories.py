@@ -19,7 +19,7 @@ BLANK = -1
 @called
 def sum_levels(table: Table, scratch: Scratch, node: Record, keys: Ints, split: Record) -> None:
     """List the levels that are present, with the sums of each. Blanks, if they are among the keys, are one more."""
-    level_sums, weights, a_row_of = scratch.level_sums, scratch.weight, scratch.spare
+    level_sums, cases, a_row_of = scratch.level_sums, scratch.cases, scratch.spare
     for level in range(min(len(keys), table.n_levels[split.feature] + 1)):
         for k in range(level_sums.shape[1]):
             level_sums[level, k] = 0.0
@@ -27,7 +27,7 @@ def sum_levels(table: Table, scratch: Scratch, node: Record, keys: Ints, split: 
     for key in keys:
         last, rank = last + np.uint64(rank_of(key) != rank), rank_of(key)
         a_row_of[last] = row = row_of(key)
-        add_row(table, node, level_sums[last], row, weights[row])
+        add_row(table, node, level_sums[last], cases[row])
     split.n_present = last + 1
     for level in range(split.n_present):
         code = table.columns[split.feature, a_row_of[level]]

@@ -20,7 +20,7 @@ from numba.extending import (
     unbox,
 )
 
-from algos.work import Function, kernel
+from algos.work import Function, in_place, kernel
 
 Class = TypeVar("Class", bound=type)
 
@@ -60,7 +60,7 @@ def _helper(*attributes: str) -> Callable[[Function], Function]:
 inlined = _helper("optsize", "alwaysinline")
 called = _helper("optsize", "noinline")
 vectorised = _helper("noinline")
-large_kernel = kernel(_nrt=False, pipeline_class=_compiler("optsize"))
+large_kernel = in_place(pipeline_class=_compiler("optsize"))
 # For a large helper with one caller. It is pasted in before compiling, which saves compiling it twice.
 pasted = kernel(inline="always")
 

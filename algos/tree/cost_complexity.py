@@ -15,7 +15,7 @@ from algos.tree.layout import FORCED, Nodes, Records
 from algos.tree.records import AlphaChoice, AlphaPath, Cut, Pruning, Stop
 from algos.tree.training import Training
 from algos.tree.tree import Tree
-from algos.work import in_parallel, kernel
+from algos.work import in_parallel, in_place
 
 N_FOLDS = 10
 SAME_ALPHA = 1 + 1e-9
@@ -49,7 +49,7 @@ def weakest_links(tree: Tree, protected: Flags, saved: Floats | float = 0.0) -> 
     return steps
 
 
-@kernel(_nrt=False)
+@in_place()
 def _cut_in_turn(nodes: Nodes, protected: Flags, links: Records, steps: Records) -> int:
     for node in range(len(links) - 1, -1, -1):
         _refresh(nodes, protected, links, node, nodes.tests[node].n_children)

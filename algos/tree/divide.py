@@ -8,6 +8,7 @@ from algos.tree.compiling import called, inlined, pasted
 from algos.tree.layout import SLACK, Pending, Plan, Record, Records, Scratch, Table
 from algos.tree.routing import LEVELS_AS_BITS, UNSEEN, branch_of
 from algos.tree.sorting import clear, copy, ranks_for
+from algos.tree.thresholds import threshold_of
 
 MOST_BRANCHES_KEPT_EMPTY = 100
 """A multiway split has a branch for every level in the training set, unless there are more levels than this."""
@@ -15,7 +16,7 @@ MOST_BRANCHES_KEPT_EMPTY = 100
 
 @inlined
 def write_test(table: Table, plan: Plan, scratch: Scratch, split: Record, test: Record, levels: Records) -> None:
-    test.feature, test.threshold, test.blank_branch = split.feature, split.threshold, split.blank_branch
+    test.feature, test.threshold, test.blank_branch = split.feature, threshold_of(table, split), split.blank_branch
     test.n_children, test.levels_stop = 2, test.levels_start
     n_levels = table.n_levels[split.feature]
     if n_levels == 0:

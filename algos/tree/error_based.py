@@ -11,7 +11,7 @@ from algos.tree.layout import SLACK, Nodes
 from algos.tree.records import Cut, Pruning, Stop
 from algos.tree.training import Training
 from algos.tree.tree import Tree, make_leaves
-from algos.work import kernel, report
+from algos.work import in_place, report
 
 COLLAPSE_MARGIN = 1e-3
 SIMPLER_WINS_BY = 0.1
@@ -50,7 +50,7 @@ def _wilson_errors(n: float, errors: float, z: float) -> float:
     return n * (f + z * z / (2 * n) + z * np.sqrt(f / n - f * f / n + z * z / (4 * n * n))) / (1 + z * z / n)
 
 
-@kernel(_nrt=False)
+@in_place()
 def _estimate(nodes: Nodes, top: int, confidence: float, z: float, stack: Ints) -> tuple[float, float, float, int]:
     """A node's training errors and estimated errors as a leaf; its subtree's estimated errors and leaves."""
     top_errors = as_leaf = as_subtree = 0.0

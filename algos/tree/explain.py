@@ -13,7 +13,7 @@ from algos.tree.grower import Grower
 from algos.tree.impurity import entropy
 from algos.tree.layout import CRITERIA, ENTROPY, FORCED, SLACK, Plan, Record
 from algos.tree.records import Branch, Candidate, Explanation, Stop, Subset, ThresholdScan, Verdict
-from algos.tree.thresholds import midpoint, tie_margin
+from algos.tree.thresholds import midpoint, threshold_of, tie_margin
 from algos.tree.training import Training
 from algos.tree.tree import Tree
 
@@ -129,11 +129,12 @@ class NodeWorking:
             return {}, np.nan
         self.grower.plan = self.plan
         self.grower.grow(self.rows, self.weights, self.seed)
-        tried = self.grower.scratch.splits[: self.grower.tally["n_tried"]].copy()
+        tried = self.grower.scratch.splits[: self.grower.tally["n_tried"]].copy().view(np.recarray)
         return {int(split["feature"]): split for split in tried}, float(self.grower.tally["average_gain"])
 
     def _with_verdict(self, split: Record) -> Candidate:
-        candidate = self.candidate(int(split["feature"]), float(split["threshold"]) if self.plan.fractional else None)
+        threshold = float(threshold_of(self.training.table, split)) if self.plan.fractional else None
+        candidate = self.candidate(int(split["feature"]), threshold)
         penalty = float(split["penalty"])
         return replace(
             candidate,

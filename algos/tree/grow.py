@@ -99,9 +99,9 @@ def _decide(table: Table, plan: Plan, nodes: Nodes, pending: Pending, scratch: S
 
 @inlined
 def _prepare(table: Table, pending: Pending, scratch: Scratch, node: Record, counts: Floats, rows: Ints) -> None:
-    weights, weight_of_row = pending.weights[node.start :], scratch.weight
+    weights, cases = pending.weights[node.start :], scratch.cases
     for i in range(len(rows)):
-        weight_of_row[rows[i]] = weights[i]
+        cases[rows[i]].weight = weights[i]
     if table.n_classes:
         copy(counts, scratch.sums[WHOLE])
     else:

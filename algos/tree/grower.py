@@ -5,7 +5,21 @@ import numpy as np
 from algos.arrays import Floats, Ints
 from algos.errors import FitError
 from algos.tree.grow import advance
-from algos.tree.layout import ENTROPY, FACTS, LEVEL, SPLIT, TALLY, TEST, Nodes, Pending, Plan, Scratch, Table
+from algos.tree.layout import (
+    CASE,
+    ENTROPY,
+    FACTS,
+    LEVEL,
+    SPLIT,
+    TALLY,
+    TEST,
+    Nodes,
+    Pending,
+    Plan,
+    Scratch,
+    Table,
+)
+from algos.tree.narrowing import MOST_RANGES, may_narrow
 from algos.tree.sorting import FEW_KEYS, N_BUCKETS, put_in_order, rank_columns
 from algos.work import report
 
@@ -23,7 +37,8 @@ def make_table(X: Floats, y: Floats | Ints, n_levels: Ints, n_classes: int, crit
     whole = np.arange(len(X) + 1.0 if criterion == ENTROPY else 1.0)
     ranks, blank_rank = rank_columns(columns)
     n_log_n = whole * np.log2(np.maximum(whole, 1))
-    return Table(columns, ranks, ranks.T.copy(), blank_rank, n_levels, target, n_classes, n_log_n)
+    is_plain = (n_levels == 0) & (ranks.max(axis=1) < blank_rank)
+    return Table(columns, ranks, ranks.T.copy(), blank_rank, n_levels, is_plain, target, n_classes, n_log_n)
 
 
 class Grower:
@@ -34,20 +49,19 @@ class Grower:
         n_features, n_rows = table.columns.shape
         most_children = int(table.n_levels.max()) + 2
         longest, width = max(n_rows, most_children), table.n_classes or 2
-        # A fractional case is in several nodes at once, which one sorted list for each feature cannot hold.
-        keeps_sorted = not (sorts_afresh or plan.spreads) and plan.max_features * SORTS_PER_PARTITION > n_features
-        weight, target = np.empty((longest, 2)).T
-        target[:n_rows] = table.target
+        keeps_sorted = not sorts_afresh and _pays_to_keep_sorted(table, plan)
+        cases = np.empty(n_rows, CASE)
+        cases["target"] = table.target
         self.scratch = Scratch(
-            weight=weight,
-            target=target,
+            cases=cases,
             keys=np.empty(longest, np.int64),
             spare=np.empty(longest + FEW_KEYS, np.int64),
             spare_weights=np.empty(longest),
             buckets=np.empty(N_BUCKETS, np.uint32),
             in_order=np.empty((n_features * keeps_sorted, n_rows), np.int64),
             gains=np.empty((2, longest)),
-            sums=np.empty((4, width)),
+            sums=np.empty((5, width)),
+            range_sums=np.empty((width + 3, MOST_RANGES + 1)),
             level_sums=np.empty((most_children, width)),
             levels=np.empty(int(table.n_levels.sum()) + n_features, LEVEL),
             features=np.empty(n_features, np.int64),
@@ -110,6 +124,14 @@ class Grower:
                 "let blanks learn a direction, or fill them."
             )
         self.pending = self.pending._replace(rows=_at_least(rows, n_pieces), weights=_at_least(weights, n_pieces))
+
+
+def _pays_to_keep_sorted(table: Table, plan: Plan) -> bool:
+    if plan.spreads:
+        return False  # a fractional case is in several nodes at once, which one list for each feature cannot hold
+    if may_narrow(plan) and table.n_classes == 2 and table.is_plain.all():
+        return False  # narrowing leaves little to sort
+    return plan.max_features * SORTS_PER_PARTITION > len(table.columns)
 
 
 def _at_least(array: np.ndarray, length: int) -> np.ndarray:

@@ -112,13 +112,13 @@ def weight_of(table: Table, sums: Floats) -> float:
 
 
 @inlined
-def add_row(table: Table, node: Record, sums: Floats, row: int, weight: float) -> None:
+def add_row(table: Table, node: Record, sums: Floats, case: Record) -> None:
     if table.n_classes:
-        sums[np.uint32(table.target[row])] += weight
+        sums[np.uint32(case.target)] += case.weight
     else:
         # Measured from the node's mean, a target such as 1,000,000.01 keeps its last digits when squared.
-        sums[0] += weight
-        sums[1] += weight * (table.target[row] - node.value)
+        sums[0] += case.weight
+        sums[1] += case.weight * (case.target - node.value)
 
 
 @inlined

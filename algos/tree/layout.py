@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Flags, Floats, Ints
 from algos.tree.compiling import by_reference
 
 Records: TypeAlias = NDArray[Any]
@@ -55,7 +55,9 @@ SPLIT = np.dtype(
         ("penalty", "f8"),
         ("split_info", "f8"),
         ("score", "f8"),  # what the features compete on: the gain, or C4.5's gain ratio
-        ("threshold", "f8"),
+        ("threshold", "f8"),  # if it was given; see `threshold_of`
+        ("row_below", "u4"),  # the rows on either side of a cut that a sweep found
+        ("row_above", "u4"),
         ("min_branch", "f8"),
         ("feature", "i8"),
         ("blank_branch", "i4"),  # -1 unless one was learnt
@@ -68,6 +70,7 @@ SPLIT = np.dtype(
     ],
     align=True,
 )
+CASE = np.dtype([("weight", "f8"), ("target", "f8")])
 FORCED = np.dtype([("seed", "u8"), ("choice", "f8"), ("feature", "i8")])
 TALLY = np.dtype(
     [
@@ -84,6 +87,11 @@ TALLY = np.dtype(
 )
 
 
+def copy_records(records: Records) -> Records:
+    """As bytes: NumPy would copy them a field at a time."""
+    return records.view(np.uint8).copy().view(records.dtype)
+
+
 @by_reference
 class Table(NamedTuple):
     """The training rows, a feature at a time."""
@@ -97,6 +105,8 @@ class Table(NamedTuple):
     """One more than each column's highest rank, so blanks sort last."""
     n_levels: Ints
     """0 for a column of numbers."""
+    is_plain: Flags
+    """Whether each column holds numbers, and no blank."""
     target: Floats
     n_classes: int
     """0 for regression."""
@@ -152,10 +162,8 @@ class Pending(NamedTuple):
 class Scratch(NamedTuple):
     """Room for the work on one node. *Sums* stand for a set of rows: class weights, or (weight, Σ weight × y)."""
 
-    weight: Floats
-    """Each row's weight at this node."""
-    target: Floats
-    """Each row's target again, interleaved with its weight: the sweep then fetches both at once."""
+    cases: Records
+    """Each row's weight at this node, beside its target: the sweep then fetches both at once."""
     keys: Ints
     """The node's rows in the order of one feature; see `sorting`."""
     spare: Ints
@@ -166,6 +174,8 @@ class Scratch(NamedTuple):
     gains: Floats
     """(2, cuts): the gain of every cut of one feature, with blanks on the right and on the left."""
     sums: Floats
+    range_sums: Floats
+    """(classes + 3, ranges + 1); see `narrowing`."""
     level_sums: Floats
     levels: Records
     """For each category tried, the levels present at the node and the branch of each. Code -1 is a blank."""

@@ -8,7 +8,7 @@ from algos.arrays import Floats, Ints
 from algos.grid import Grid
 from algos.tree.layout import Records
 from algos.tree.routing import UNSEEN, branch_of
-from algos.work import kernel
+from algos.work import in_place
 
 PATCH = np.dtype([("node", "i4"), ("top", "i4"), ("bottom", "i4"), ("left", "i4"), ("right", "i4")])
 HELD, ALONG_Y, ALONG_X = range(3)
@@ -44,7 +44,7 @@ def find_patches(tests: Records, levels: Records, canvas: Canvas) -> Records:
     return canvas.patches[: _find_patches(tests, levels, canvas)]
 
 
-@kernel(_nrt=False)
+@in_place()
 def _find_patches(tests: Records, levels: Records, canvas: Canvas) -> int:
     waiting, whole = canvas.waiting, canvas.waiting[0]
     whole.node, whole.top, whole.bottom, whole.left, whole.right = 0, 0, canvas.height, 0, canvas.width
@@ -73,7 +73,7 @@ def _find_patches(tests: Records, levels: Records, canvas: Canvas) -> int:
     return n_patches
 
 
-@kernel(_nrt=False)
+@in_place()
 def paint(patches: Records, outputs: Floats, picture: Floats) -> None:
     """Add each node's outputs to its rectangle of a (channels, y, x) picture."""
     for patch in patches:

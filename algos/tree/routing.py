@@ -3,14 +3,18 @@
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.tree.compiling import inlined, large_kernel
+from algos.tree.compiling import called, inlined, vectorised
 from algos.tree.layout import Nodes, Record, Records
-from algos.work import kernel
+from algos.work import in_place, kernel
 
 UNSEEN = -1
 """In place of a branch: none of the node's training rows had this level, so the row stops here."""
 LEVELS_AS_BITS = 63
-ROWS_TOGETHER = 256
+ROWS_TOGETHER, STEPS_TOGETHER = 128, 4
+FORK = np.dtype([("threshold", "f8"), ("feature", "u4"), ("first_child", "u4"), ("blanks_right", "?")], align=True)
+"""A node of a tree that has only thresholds. A leaf is its own first child, and no value is above its NaN."""
+NODES_PER_ROW = 4
+"""With more, copying a tree into forks takes longer than it saves."""
 
 
 @inlined
@@ -29,35 +33,77 @@ def branch_of(test: Record, levels: Records, value: float) -> int:
     return levels[low].branch if levels[low].code == value else UNSEEN
 
 
-@kernel(_nrt=False)
+@in_place()
 def find_branches(tests: Records, levels: Records, node: int, values: Floats, branches: Ints) -> None:
     for i in range(len(values)):
         branches[i] = branch_of(tests[node], levels, values[i])
 
 
-@large_kernel
+@kernel()
 def descend(tests: Records, levels: Records, X: Floats, rows: Ints, ends: Ints) -> None:
     """Write the node where each of `rows` ends into `ends[row]`, using up `rows`.
 
     A block of rows goes down a level at a time, so that the processor can fetch for many rows at once.
     """
+    takes_short_cut = len(levels) == 0 and len(rows) * NODES_PER_ROW > len(tests)
+    forks = _as_forks(tests[: len(tests) * takes_short_cut])
+    nodes = np.empty(ROWS_TOGETHER, np.uint32)
     for start in range(0, len(rows), ROWS_TOGETHER):
         moving = rows[start : start + ROWS_TOGETHER]
-        for row in moving:
-            ends[row] = 0
-        n_moving = len(moving) if tests[0].n_children else 0
-        while n_moving:
-            n_moved = np.uint64(0)
+        if takes_short_cut:
+            _follow_forks(forks, X, moving, nodes, ends)
+        else:
+            _follow_tests(tests, levels, X, moving, ends)
+
+
+@called
+def _follow_tests(tests: Records, levels: Records, X: Floats, moving: Ints, ends: Ints) -> None:
+    for row in moving:
+        ends[row] = 0
+    n_moving = len(moving) if tests[0].n_children else 0
+    while n_moving:
+        n_moved = np.uint64(0)
+        for i in range(n_moving):
+            row, test = moving[i], tests[ends[moving[i]]]
+            branch = branch_of(test, levels, X[row, np.uint32(test.feature)])
+            if branch != UNSEEN:
+                ends[row], moving[n_moved] = test.first_child + branch, row
+                n_moved += np.uint64(1)
+        n_moving = 0
+        for row in moving[:n_moved]:
+            moving[np.uint64(n_moving)] = row
+            n_moving += tests[ends[row]].n_children > 0
+
+
+@kernel()
+def _as_forks(tests: Records) -> Records:
+    forks = np.empty(len(tests), FORK)
+    for node in range(len(tests)):
+        fork, test, splits = forks[node], tests[node], tests[node].n_children > 0
+        fork.threshold, fork.feature = test.threshold, max(test.feature, 0)
+        fork.first_child = test.first_child if splits else node
+        fork.blanks_right = splits & (test.blank_branch == 1)
+    return forks
+
+
+@vectorised
+def _follow_forks(forks: Records, X: Floats, moving: Ints, nodes: Ints, ends: Ints) -> None:
+    """A row at a leaf stays there, so all can take several steps before those that have arrived are set aside."""
+    n_moving = len(moving)
+    for i in range(n_moving):
+        nodes[i] = 0
+    while n_moving:
+        for _ in range(STEPS_TOGETHER):
             for i in range(n_moving):
-                row, test = moving[i], tests[ends[moving[i]]]
-                branch = branch_of(test, levels, X[row, np.uint32(test.feature)])
-                if branch != UNSEEN:
-                    ends[row], moving[n_moved] = test.first_child + branch, row
-                    n_moved += np.uint64(1)
-            n_moving = 0
-            for row in moving[:n_moved]:
-                moving[np.uint64(n_moving)] = row
-                n_moving += tests[ends[row]].n_children > 0
+                fork = forks[nodes[i]]
+                value = X[moving[i], fork.feature]
+                nodes[i] = fork.first_child + ((value > fork.threshold) | (np.isnan(value) & fork.blanks_right))
+        n_kept = np.uint64(0)
+        for i in range(n_moving):
+            row, node = moving[i], nodes[i]
+            ends[row], moving[n_kept], nodes[n_kept] = node, row, node
+            n_kept += np.uint64(forks[node].first_child != node)
+        n_moving = int(np.int64(n_kept))
 
 
 def find_ends(tests: Records, levels: Records, X: Floats) -> Ints:
@@ -70,7 +116,7 @@ def find_ends(tests: Records, levels: Records, X: Floats) -> Ints:
 VISIT = np.dtype([("share", "f8"), ("node", "i4"), ("ends", "?")], align=True)
 
 
-@kernel(_nrt=False)
+@in_place()
 def visit(nodes: Nodes, fractional: bool, row: Floats, visits: Records) -> int:
     """List every node that one row reaches, parents first, and return how many there are."""
     visits[0].node, visits[0].share = 0, 1.0
@@ -93,7 +139,7 @@ def visit(nodes: Nodes, fractional: bool, row: Floats, visits: Records) -> int:
     return n_visits
 
 
-@kernel(_nrt=False)
+@in_place()
 def mix_outputs(nodes: Nodes, fractional: bool, outputs: Floats, X: Floats, visits: Records, mixed: Floats) -> None:
     """Add up the outputs of all the leaves that each row is spread over."""
     for row in range(len(X)):
@@ -106,7 +152,7 @@ def mix_outputs(nodes: Nodes, fractional: bool, outputs: Floats, X: Floats, visi
 TRAFFIC = np.dtype([("weight", "f8"), ("loss", "f8"), ("saved", "f8")])
 
 
-@kernel(_nrt=False)
+@in_place()
 def count_traffic(nodes: Nodes, fractional: bool, X: Floats, y: Floats, visits: Records, traffic: Records) -> None:
     """For each node: the weight that arrives, its loss as a leaf, and how much of that its split saves."""
     for row in range(len(X)):

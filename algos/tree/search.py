@@ -7,9 +7,10 @@ from algos.tree.categories import best_subset, branch_per_level, sum_levels
 from algos.tree.compiling import inlined, pasted
 from algos.tree.impurity import add_row, combine, weight_of
 from algos.tree.layout import ERROR, SLACK, Plan, Record, Records, Scratch, Table
+from algos.tree.narrowing import may_narrow, sort_promising_rows, worth_narrowing
 from algos.tree.records import Verdict
 from algos.tree.sorting import clear, rank_of, row_of, sort_rows
-from algos.tree.thresholds import BLANKS, SCORED, WHOLE, best_threshold, given_threshold, tie_margin
+from algos.tree.thresholds import BLANKS, PASSED, SCORED, WHOLE, best_threshold, given_threshold, tie_margin
 
 USABLE = Verdict.LOWER_SCORE.value
 """The verdict on a split that has passed its own checks, until it is compared with the others."""
@@ -44,17 +45,14 @@ def search(
     lenient: bool,
 ) -> int:
     """Fill `scratch.splits`, and return the position of the winner or -1. A node split by hand tries only `forced`."""
-    splits, kept_sorted = scratch.splits, len(scratch.in_order) > 0
-    best, levels_start, tally.n_tried = -np.inf, 0, 0
+    splits, best, levels_start, tally.n_tried = scratch.splits, -np.inf, 0, 0
     # A forest draws more than `max_features` only if none of those can split the node.
     while tally.n_tried < len(splits) and (tally.n_tried < plan.max_features or best == -np.inf):
         split = splits[tally.n_tried]
         split.feature = forced if node.by_hand else draw_feature(plan, scratch.features, node, tally.n_tried)
         split.lenient, split.levels_start = lenient, levels_start
-        keys = scratch.in_order[split.feature, node.start :][: len(rows)] if kept_sorted else scratch.keys[: len(rows)]
-        if not kept_sorted:
-            sort_rows(table, scratch, split.feature, rows, keys)
         given, bar = choice if node.by_hand else np.nan, -np.inf if plan.keep_losers else best
+        keys = _sorted_keys(table, plan, scratch, node, split.feature, rows, bar)
         score_feature(table, plan, scratch, node, keys, split, given, bar)
         if node.by_hand:
             return 0 if split.gain > -np.inf else -1
@@ -79,6 +77,20 @@ def draw_feature(plan: Plan, features: Ints, node: Record, n_drawn: int) -> int:
 
 
 @pasted
+def _sorted_keys(
+    table: Table, plan: Plan, scratch: Scratch, node: Record, feature: int, rows: Ints, bar: float
+) -> Ints:
+    """The node's rows in the order of a feature, or at least those among which a cut could gain more than `bar`."""
+    clear(scratch.sums[PASSED])
+    if len(scratch.in_order):
+        return scratch.in_order[feature, node.start :][: len(rows)]
+    if may_narrow(plan) and worth_narrowing(table, node, feature):
+        return scratch.keys[: sort_promising_rows(table, plan, scratch, node, feature, rows, bar)]
+    sort_rows(table, scratch, feature, rows, scratch.keys[: len(rows)])
+    return scratch.keys[: len(rows)]
+
+
+@pasted
 def score_feature(
     table: Table, plan: Plan, scratch: Scratch, node: Record, keys: Ints, split: Record, given: float, bar: float
 ) -> None:
@@ -86,7 +98,7 @@ def score_feature(
     split.gain, split.penalty, split.score, split.threshold, split.n_present = -np.inf, 0.0, 0.0, np.nan, 0
     split.blank_branch, split.n_cuts, split.min_branch, split.verdict = -1, 0, plan.min_leaf, Verdict.ONE_VALUE.value
     split.last_left_rank = -1
-    if rank_of(keys[0]) == rank_of(keys[-1]):
+    if len(keys) == 0 or rank_of(keys[0]) == rank_of(keys[-1]):
         return
     n_known = _set_blanks_aside(table, plan, scratch, node, keys, split.feature)
     scored = keys[:n_known] if plan.fractional else keys
@@ -119,7 +131,7 @@ def _set_blanks_aside(table: Table, plan: Plan, scratch: Scratch, node: Record, 
     clear(sums[BLANKS])
     while rank_of(keys[n_known - 1]) == table.blank_rank[feature]:
         n_known -= 1
-        add_row(table, node, sums[BLANKS], row_of(keys[n_known]), scratch.weight[row_of(keys[n_known])])
+        add_row(table, node, sums[BLANKS], scratch.cases[row_of(keys[n_known])])
     combine(sums[SCORED], sums[WHOLE], -1.0 if plan.fractional else 0.0, sums[BLANKS])
     return n_known
 

@@ -1,8 +1,8 @@
 """Putting a node's rows in the order of one feature, which is where a tree spends its time.
 
-A *key* is one integer with a row's rank in its upper half and the row's number in its lower half. A single tree sorts
-every feature once and keeps them sorted as it divides the rows. A forest tries only a few features at each node,
-so it sorts those few afresh.
+A *key* is one integer with a row's rank in its upper half and the row's number in its lower half. A single tree mostly
+sorts every feature once and keeps them sorted as it divides the rows. A forest tries only a few features at each node,
+so it sorts those few afresh, and only as far as `narrowing` asks.
 """
 
 import numpy as np
@@ -10,12 +10,17 @@ import numpy as np
 from algos.arrays import Floats, Ints
 from algos.tree.compiling import called, inlined, large_kernel, pasted, vectorised
 from algos.tree.layout import Scratch, Table
-from algos.work import in_parallel, kernel, listening
+from algos.work import in_parallel, in_place, listening
 
 FEW_KEYS, KEYS_AT_ONCE = 48, 16
-SPARSE = 8
+SPARSE, CELLS_IN_CACHE = 8, 250_000
 WIDEST_DIGIT = 11
 N_BUCKETS = 1 << WIDEST_DIGIT
+
+
+@inlined
+def key_of(rank: int, row: int) -> int:
+    return int(np.int64(rank) << 32 | np.int64(row))
 
 
 @inlined
@@ -43,7 +48,7 @@ def rank_columns(columns: Floats) -> tuple[Ints, Ints]:
     return ranks, blank_rank
 
 
-@kernel(_nrt=False)
+@in_place()
 def _rank(columns: Floats, order: Ints, ranks: Ints, blank_rank: Ints) -> None:
     for feature in range(len(columns)):
         n_distinct, previous = 0, -np.inf
@@ -58,14 +63,15 @@ def _rank(columns: Floats, order: Ints, ranks: Ints, blank_rank: Ints) -> None:
 @pasted
 def ranks_for(table: Table, feature: int, n_rows: int) -> Ints:
     """A few rows lie far apart in a column. Read by row, one fetch from memory serves the next features too."""
-    return table.ranks_by_row[:, feature] if n_rows * SPARSE < len(table.target) else table.ranks[feature]
+    scattered = n_rows * SPARSE < len(table.target) and table.ranks.size > CELLS_IN_CACHE
+    return table.ranks_by_row[:, feature] if scattered else table.ranks[feature]
 
 
 @inlined
 def sort_rows(table: Table, scratch: Scratch, feature: int, rows: Ints, keys: Ints) -> None:
     ranks = ranks_for(table, feature, len(rows))
     for i in range(len(rows)):
-        keys[i] = np.int64(ranks[rows[i]]) << 32 | np.int64(rows[i])
+        keys[i] = key_of(ranks[rows[i]], rows[i])
     sort_keys(keys, table.blank_rank[feature], scratch.spare, scratch.buckets)
 
 
@@ -95,7 +101,7 @@ def _sort_by_counting(keys: Ints, unsorted: Ints) -> None:
 @called
 def _radix_sort(keys: Ints, highest_rank: int, spare: Ints, buckets: Ints) -> None:
     """Order the keys by each digit of their ranks in turn, from the last digit to the first."""
-    bits, widest = _bit_length(highest_rank), min(_bit_length(len(keys)) + 1, WIDEST_DIGIT)
+    bits, widest = bit_length(highest_rank), min(bit_length(len(keys)) + 1, WIDEST_DIGIT)
     n_passes = max(1, (bits + widest - 1) // widest)
     digit = (bits + n_passes - 1) // n_passes
     for position in range(n_passes):
@@ -125,7 +131,7 @@ def _deal(source: Ints, target: Ints, shift: int, buckets: Ints) -> None:
 
 
 @inlined
-def _bit_length(number: int) -> int:
+def bit_length(number: int) -> int:
     bits = 0
     while number:
         number >>= 1

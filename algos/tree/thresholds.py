@@ -11,8 +11,11 @@ from algos.tree.layout import ENTROPY, ERROR, GINI, SLACK, SQUARED_ERROR, WHOLE_
 from algos.tree.records import Verdict
 from algos.tree.sorting import rank_of, row_of
 
-SCORED, BLANKS, LEFT, WHOLE = range(4)
-"""The rows of `Scratch.sums`. SCORED is the WHOLE node, less its BLANKS if those are fractional cases."""
+SCORED, BLANKS, LEFT, WHOLE, PASSED = range(5)
+"""The rows of `Scratch.sums`. SCORED is the WHOLE node, less its BLANKS if those are fractional cases.
+
+PASSED are the rows that `narrowing` has put on the left before the sweep begins.
+"""
 
 C45_CLOSEST_VALUES = 1e-5
 
@@ -46,7 +49,7 @@ def best_threshold(
             split.verdict = Verdict.TOO_CLOSE.value
             cut, n_cuts = _c45_cut(column, swept, gains)
         if cut >= 0 and gains[cut] > split.gain + tie_margin(table, node):
-            split.gain, split.threshold = gains[cut], midpoint(column[row_of(keys[cut])], column[row_of(keys[cut + 1])])
+            split.gain, split.row_below, split.row_above = gains[cut], row_of(keys[cut]), row_of(keys[cut + 1])
             split.blank_branch, split.n_cuts = 1 - blanks_left if learns else -1, n_cuts
             split.last_left_rank = rank_of(keys[cut])
             if c45:
@@ -64,13 +67,21 @@ def given_threshold(
         n_left = blanks_left * (len(keys) - n_known)
         for key in keys[:n_known]:
             if table.columns[split.feature, row_of(key)] <= threshold:
-                add_row(table, node, sums[LEFT], row_of(key), scratch.weight[row_of(key)])
+                add_row(table, node, sums[LEFT], scratch.cases[row_of(key)])
                 n_left += 1
         if 0 < n_left < (len(keys) if learns else n_known):
             after = purity_of_sides(table, plan.criterion, sums[SCORED], sums[LEFT], 0.0)
             gain = (after - purity(table, plan.criterion, sums[SCORED])) / node.weight
             if gain > split.gain + tie_margin(table, node):
                 split.gain, split.threshold, split.blank_branch = gain, threshold, 1 - blanks_left if learns else -1
+
+
+@inlined
+def threshold_of(table: Table, split: Record) -> float:
+    """A sweep works on ranks. The values lie far off in memory, so only the winner's are fetched."""
+    if split.last_left_rank < 0:
+        return split.threshold
+    return midpoint(table.columns[split.feature, split.row_below], table.columns[split.feature, split.row_above])
 
 
 @inlined
@@ -85,7 +96,7 @@ def midpoint(below: float, above: float) -> float:
 @inlined
 def _start_sweep(sums: Floats, blanks_left: int) -> None:
     for k in range(sums.shape[1]):
-        sums[LEFT, k] = sums[BLANKS, k] if blanks_left else 0.0
+        sums[LEFT, k] = sums[BLANKS if blanks_left else PASSED, k]
 
 
 @called
@@ -118,19 +129,17 @@ def _sweep_means(
     origin = 0.0 if table.n_classes else node.value
     scale = (2 if table.n_classes else 1) * weight / node.weight
     cut, to_beat, margin = -1, -np.inf, tie_margin(table, node)
-    weights, target = scratch.weight, scratch.target
+    cases, scaled_bar = scratch.cases, bar / scale
     for i in range(len(gains)):
-        row = row_of(keys[i])
-        weight_left += weights[row]
-        s += weights[row] * (target[row] - origin - mean)
+        case = cases[row_of(keys[i])]
+        weight_left += case.weight
+        s += case.weight * (case.target - origin - mean)
         weight_right = weight - weight_left
         # gain > bar, multiplied out: most cuts fail, and are spared the division.
-        if scale * s * s > bar * weight_left * weight_right and _may_cut(
-            keys, i, weight_left, weight_right, min_branch
-        ):
+        if s * s > scaled_bar * weight_left * weight_right and _may_cut(keys, i, weight_left, weight_right, min_branch):
             gains[i] = gain = scale * s * s / (weight_left * weight_right)
             if gain > to_beat:
-                cut, to_beat, bar = i, gain + margin, bar if plan.keep_losers else gain
+                cut, to_beat, scaled_bar = i, gain + margin, scaled_bar if plan.keep_losers else gain / scale
     return cut
 
 
@@ -155,10 +164,10 @@ def _sweep_classes(
         terms_left += term(table, criterion, left[k])
         terms_right += term(table, criterion, scored[k] - left[k])
     cut, to_beat, margin = -1, -np.inf, tie_margin(table, node)
-    weights, target = scratch.weight, scratch.target
+    cases = scratch.cases
     for i in range(len(gains)):
-        row = row_of(keys[i])
-        label, moved = np.uint32(target[row]), weights[row]
+        case = cases[row_of(keys[i])]
+        label, moved = np.uint32(case.target), case.weight
         was_left, was_right = left[label], scored[label] - left[label]
         left[label] = was_left + moved
         weight_left += moved
@@ -205,7 +214,7 @@ def _c45_cut(column: Floats, keys: Ints, gains: Floats) -> tuple[int, int]:
 def _split_info(table: Table, scratch: Scratch, node: Record, left_keys: Ints, blanks_left: int) -> float:
     left = total(scratch.sums[BLANKS]) if blanks_left else 0.0
     for key in left_keys:
-        left += scratch.weight[row_of(key)]
+        left += scratch.cases[row_of(key)].weight
     return split_info(table, scratch, node, n_log_n(table, left) + n_log_n(table, total(scratch.sums[SCORED]) - left))
 
 

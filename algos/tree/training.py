@@ -7,7 +7,7 @@ import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.tree.grower import Grower
-from algos.tree.layout import Nodes, Plan, Table
+from algos.tree.layout import Nodes, Plan, Table, copy_records
 from algos.tree.preparing import Bins
 from algos.tree.routing import find_branches
 from algos.tree.tree import Tree
@@ -26,7 +26,7 @@ class Training:
 
     def grow(self) -> Tree:
         nodes = Grower(self.table, self.plan).grow(self.rows, self.weights, self.seed)
-        tree = Tree(Nodes(*(array.copy() for array in nodes)), self.plan.fractional)
+        tree = Tree(Nodes(*map(copy_records, nodes)), self.plan.fractional)
         if self.plan.c45 or self.bins:
             numeric = np.isfinite(tree.threshold)
             for column in np.unique(tree.feature[numeric]):

@@ -11,7 +11,7 @@ from algos.tree.conditions import Condition
 from algos.tree.layout import Nodes, Records
 from algos.tree.records import Stop, Summary
 from algos.tree.routing import TRAFFIC, VISIT, count_traffic, find_ends, mix_outputs, visit
-from algos.work import kernel
+from algos.work import in_place
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,21 +192,21 @@ def make_leaves(tests: Records, facts: Records, where: Ints | int, stop: Stop) -
     facts["stop"][where] = stop
 
 
-@kernel(_nrt=False)
+@in_place()
 def _pass_down(tests: Records, marks: Flags) -> None:
     for node in range(len(tests)):
         for branch in range(tests[node].n_children):
             marks[tests[node].first_child + branch] |= marks[node]
 
 
-@kernel(_nrt=False)
+@in_place()
 def _pass_up(tests: Records, sums: Floats) -> None:
     for node in range(len(tests) - 1, -1, -1):
         for branch in range(tests[node].n_children):
             sums[node] += sums[tests[node].first_child + branch]
 
 
-@kernel(_nrt=False)
+@in_place(nogil=False)
 def add_impurity_drops(tests: Records, facts: Records, live: Flags, drops: Floats) -> None:
     for node in range(len(tests)):
         if live[node] and tests[node].n_children:

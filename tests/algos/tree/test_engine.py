@@ -6,7 +6,8 @@ import pytest
 
 from algos import DecisionTree, RandomForest, RegressionTree
 from algos.tree.grow import advance
-from algos.tree.routing import LEVELS_AS_BITS
+from algos.tree.grower import Grower
+from algos.tree.routing import LEVELS_AS_BITS, NODES_PER_ROW
 from algos.tree.sorting import FEW_KEYS, N_BUCKETS, put_in_order, rank_of, row_of, sort_keys
 from algos.work import kernel
 
@@ -42,3 +43,32 @@ def test_every_kind_of_tree_shares_one_compiled_engine(mixed_table):
     RegressionTree().fit([[1]], [1])
     RandomForest(n_estimators=1).fit(X, y).tree(0).explain(0)
     assert len(advance.signatures) == len(put_in_order.signatures) == 1
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_narrowing_finds_the_cuts_that_sorting_every_row_does(seed):
+    random = np.random.default_rng(seed)
+    n_rows, n_classes = random.integers(40, 3000), random.integers(2, 6)
+    X = random.normal(size=(n_rows, 5)).round(random.choice([0, 1, 2, 9]))
+    signal = X[:, 0] * X[:, 1] + X[:, 2] + random.choice([0, 0.3, 3]) * random.normal(size=n_rows)
+    y = np.searchsorted(np.quantile(signal, np.sort(random.uniform(0.05, 0.95, n_classes - 1))), signal)
+    forest = RandomForest(n_estimators=1, min_samples_leaf=int(random.choice([1, 1, 7, 30])), random_state=seed)
+    training = forest.fit(X, y).tree(0).training_
+    grown = [
+        Grower(table, training.plan, sorts_afresh=True).grow(training.rows, training.weights, training.seed).tests
+        for table in (training.table, training.table._replace(is_plain=np.zeros(5, bool)))
+    ]
+    assert training.table.is_plain.all()
+    np.testing.assert_array_equal(grown[0]["feature"], grown[1]["feature"])
+    np.testing.assert_array_equal(grown[0]["threshold"], grown[1]["threshold"])
+
+
+@pytest.mark.parametrize("pruning", ["none", "cost_complexity"])
+def test_rows_end_in_the_same_leaf_together_and_alone(pruning):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(600, 4))
+    y = X[:, 0] + X[:, 1] + random.normal(size=600) > 0
+    X[random.random(X.shape) < 0.2] = np.nan
+    model = DecisionTree(pruning=pruning).fit(X, y)
+    assert NODES_PER_ROW < len(model.tree_) < NODES_PER_ROW * len(X)
+    assert model.apply(X).tolist() == [model.apply(row[None])[0] for row in X]

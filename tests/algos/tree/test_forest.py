@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.ensemble import RandomForestRegressor
 
 from algos import DecisionTree, RandomForest, RegressionForest, work
-from algos.forest import bagging, voting
+from algos.forest import voting
 from algos.tree.records import Verdict
 
 KINDS = {
@@ -68,7 +68,7 @@ def test_adding_trees_keeps_the_earlier_ones(table_and_forest):
 @pytest.mark.parametrize("cores", [1, 7])
 def test_the_number_of_cores_changes_nothing(table_and_forest, monkeypatch, cores):
     X, y, forest = table_and_forest
-    for module in (work, bagging, voting):
+    for module in (work, voting):
         monkeypatch.setattr(module, "CORES", cores)
     monkeypatch.setattr(voting, "FEWEST_ROWS_APART", 1)
     again = clone(forest).fit(X, y)
