@@ -8,13 +8,13 @@ Two classes need one machine. Its positive side (y = +1, f(x) > 0) is always the
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
+from algos.lazy import cached_property
 from algos.work import in_parallel, in_turn, kernel
 
 Fit = TypeVar("Fit")

@@ -25,6 +25,7 @@ Advance: TypeAlias = Callable[[State, int, Floats], tuple[int, int]]
 OPERATIONS_PER_CHUNK = 5_000_000
 MOST_CHECKPOINTS = 256
 CHECKPOINT_BYTES = 4_000_000
+FAR = 10
 NO_LOG = np.empty((0, 0))
 
 
@@ -97,7 +98,10 @@ class Replay(Generic[State]):
         if self.n_steps < count:
             return np.arange(self.n_steps + 1)
         steps = np.append(np.linspace(0, self.n_steps, count // 2), np.geomspace(1, self.n_steps, count // 2))
-        return np.unique(np.rint(steps).astype(np.int64))
+        steps = np.rint(steps).astype(np.int64)
+        # A checkpoint needs no replay. Far into a long run, the nearest one is as good for a curve.
+        is_far = (steps > FAR * self.spacing) & (steps < self.n_steps)
+        return np.unique(np.where(is_far & (len(self.checkpoints) > 4 * FAR), steps - steps % self.spacing, steps))
 
 
 def run(advance: Advance[State], state: State, *, most_steps: int, step_cost: float, log_width: int) -> Replay[State]:

@@ -1,7 +1,7 @@
 """The one gate for input: any table becomes a matrix of floats, and any target becomes codes or numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from algos.arrays import Data, Floats, Ints, Labels
 from algos.errors import FitError
+from algos.lazy import cached_property
 from algos.work import kernel
 
 UNSEEN = -1.0

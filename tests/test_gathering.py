@@ -5,6 +5,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from algolens.ui import gathering
+from algolens.ui.turns import Queue, Turn
 
 WHOLE_PAGE, PART = ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
 
@@ -29,7 +30,7 @@ def delivered(*runs):
         sent.extend([] if kind == "script_finished" else parsed.delta.new_element.markdown.body.split()[:1] or [kind])
 
     async def converse():
-        gatherer = gathering.Gatherer(receive, send)
+        gatherer = gathering.Gatherer(receive, send, Turn(Queue()))
         for messages in runs:
             await gatherer.receive()
             for message in messages:

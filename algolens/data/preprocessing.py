@@ -1,12 +1,12 @@
 """Filling, scaling and one-hot encoding, for the models that need finite numbers. Learnt on training rows only."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from algos.arrays import Floats, Ints
+from algos.lazy import cached_property
 
 MOST_LEVELS = 20
 """A category keeps a column for this many of its commonest levels; rarer ones share all zeros."""

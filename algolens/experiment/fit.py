@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from algolens.experiment.memo import Memo
 from algolens.experiment.problem import Problem
 from algos.arrays import Floats, Ints
 from algos.grid import Grid
+from algos.lazy import cached_property
 from algos.metrics import root_mean_square
 from algos.work import in_turn
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from algolens.experiment.problem import Problem
 from algolens.experiment.split import stratified_sample
 from algos import FitError, metrics
 from algos.arrays import Floats, Ints
+from algos.lazy import cached_property
 from algos.significance import standard_deviation
 from algos.work import in_turn, listening
 

@@ -1,7 +1,6 @@
 """A problem's rows as one kind of model takes them, and a plain account of what was done to them."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from algolens.experiment.memo import Memo
 from algolens.experiment.problem import Problem
 from algolens.experiment.split import stratified_sample
 from algos.arrays import Floats, Ints
+from algos.lazy import cached_property
 from algos.schema import Schema
 
 MOST_ENCODED_CELLS = 200_000_000

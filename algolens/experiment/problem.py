@@ -3,7 +3,6 @@
 import json
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -20,6 +19,7 @@ from algolens.experiment.dataset import Dataset
 from algolens.experiment.memo import Memo
 from algolens.experiment.split import stratified_pick, usual_test_share
 from algos.arrays import Flags, Floats, Ints, Labels
+from algos.lazy import cached_property
 from algos.schema import encode_classes
 
 

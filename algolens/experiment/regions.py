@@ -1,7 +1,6 @@
 """What a fitted model answers all over a plane: the winning class, how clearly it wins, and the edges."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import contourpy
@@ -10,6 +9,7 @@ import numpy as np
 from algolens.experiment.fit import Fit
 from algolens.experiment.plane import CELLS, Axis, Plane
 from algos.arrays import Floats, Ints
+from algos.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

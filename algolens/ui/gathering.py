@@ -10,6 +10,8 @@ from starlette.websockets import WebSocketDisconnect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from algolens.ui.turns import Queue, Turn
+
 MORE_TO_COME = "algolens: more to come"
 """In a component's data: this run is one frame of a movement, which the page's text may skip."""
 
@@ -23,9 +25,11 @@ _PARTS_OF_A_FRAME = ("new_session", "session_status_changed", "delta", "ref_hash
 
 
 def gathering(app: ASGIApp) -> ASGIApp:
+    queue = Queue()
+
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket" and scope["path"].endswith("_stcore/stream"):
-            gatherer = Gatherer(receive, send)
+            gatherer = Gatherer(receive, send, Turn(queue))
             receive, send = gatherer.receive, gatherer.send
         await app(scope, receive, send)
 
@@ -35,8 +39,8 @@ def gathering(app: ASGIApp) -> ASGIApp:
 class Gatherer:
     """Stands between Streamlit and one browser."""
 
-    def __init__(self, receive: Receive, send: Send) -> None:
-        self._receive, self._send = receive, send
+    def __init__(self, receive: Receive, send: Send, turn: Turn) -> None:
+        self._receive, self._send, self._turn = receive, send, turn
         self._held: list[Message] = []
         self._this_run: set[int] = set()
         self._last_frame: set[int] = set()
@@ -51,6 +55,7 @@ class Gatherer:
         message = await self._receive()
         with suppress(DecodeError):
             if BackMsg.FromString(message.get("bytes") or b"").HasField("rerun_script"):
+                await self._turn.take()
                 if not self._timer:
                     self._deadline = time.monotonic() + AT_MOST
                 self._hold_for(FOR_THE_RUN)
@@ -75,10 +80,14 @@ class Gatherer:
             self._held = [message for message in self._held if id(message) not in self._last_frame]
         self._last_frame, self._this_run, self._is_frame = self._this_run if is_frame else set(), set(), False
         is_followed = is_frame or how == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        if not is_followed and self._turn.is_wanted:
+            self._deadline = 0.0  # Sending is slow while another's script runs, so it belongs in this turn.
         self._hold_for(FOR_THE_NEXT_FRAME if is_followed else FOR_THE_PICTURE)
         if time.monotonic() > self._deadline:
             self._deadline = time.monotonic() + AT_MOST
             await self._release()
+        if how != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            self._turn.end()
 
     def _hold_for(self, seconds: float) -> None:
         if self._timer:

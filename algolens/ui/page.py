@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -26,6 +25,7 @@ from algolens.ui.source import choose_dataset
 from algolens.ui.waiting import kept, visitor_memo
 from algos import FitError
 from algos.arrays import Floats
+from algos.lazy import cached_property
 from algos.settings import settings_of
 
 Model = TypeVar("Model")

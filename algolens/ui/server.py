@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -19,7 +20,7 @@ from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
 
 from algolens.experiment import warm_up
-from algolens.ui import express
+from algolens.ui import bundling, express
 from algolens.ui.gathering import gathering
 
 SWEEP_SECONDS = 5
@@ -55,6 +56,9 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     gc.freeze()
     # Rarer collections shorten compiling, which makes a great many small objects.
     gc.set_threshold(20_000)
+    bundling.install()
+    # A kernel's thread needs the interpreter back for a moment between chunks, and should not wait long for it.
+    sys.setswitchinterval(0.002)
     warm_up.start()
     sweeping = asyncio.create_task(_release_departed_visitors())
     yield

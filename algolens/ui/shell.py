@@ -14,7 +14,7 @@ from algolens.ui.page import NothingToShow
 
 SIDEBAR_WIDTH = 276
 
-_STYLE, _PRESENTING = ((STATIC / name).read_text("utf-8") for name in ("style.css", "presenting.css"))
+_STYLE, _PRESENTING = (" ".join((STATIC / name).read_text("utf-8").split()) for name in ("style.css", "presenting.css"))
 _ICON = (STATIC / "icon.svg").read_text("utf-8")
 
 

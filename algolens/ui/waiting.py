@@ -25,24 +25,23 @@ def visitor_memo(name: str, size: int) -> Memo:
 
 def kept(memo: Memo, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
     """`memo(key, compute)`, with a progress bar if it takes long. `compute` reports through algos.work."""
-    # The slot is there on every run, so that what follows it keeps its place and is not redrawn.
-    slot = st.empty()
     if key in memo:
+        # The slot is there on every run, so that what follows it keeps its place and is not redrawn.
+        st.empty()
         return memo(key, compute)
-    next_update = time.monotonic() + QUIET_SECONDS
-    quiet_until = next_update
+    # A run's messages are held back at first, and the style sheet delays the bar too, so quick work shows none.
+    words = warm_up.COMPILING if warm_up.running() else f"{doing}…"
+    slot, next_update = st.progress(0.0, words), time.monotonic() + QUIET_SECONDS
 
     def show(share_done: float) -> None:
         nonlocal next_update
         if time.monotonic() >= next_update:
             # Streamlit stops a stale run at its next call, which is this one.
-            slot.progress(min(max(share_done, 0.0), 1.0))
+            slot.progress(min(max(share_done, 0.0), 1.0), words)
             next_update = time.monotonic() + UPDATE_SECONDS
 
-    waiting = warm_up.COMPILING if warm_up.running() else f"{doing}…"
     try:
-        with st.spinner(waiting), listening(show):
+        with listening(show):
             return memo(key, compute)
     finally:
-        if next_update != quiet_until:
-            slot.empty()
+        slot.empty()

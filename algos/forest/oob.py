@@ -14,7 +14,6 @@ from algos.errors import FitError
 from algos.estimator import Classifier
 from algos.forest.models import Forest
 from algos.metrics import Confusion, Errors, Share, confusion, errors, root_mean_square
-from algos.work import in_turn
 
 
 def rows_left_out(forest: Forest, tree: int) -> Ints:
@@ -85,62 +84,3 @@ def oob_verdicts(forest: Forest) -> Verdicts:
     means, actual = forest.oob_outputs_[rows], forest.y_[rows]
     predicted = _decide(forest, means)
     return Verdicts(rows, means, actual, predicted, error_of(forest, actual, predicted), forest.n_never_oob_)
-
-
-@dataclass(frozen=True, eq=False)
-class ErrorCurve:
-    """Errors of the first 1, 2, 3 ... trees. NaN where no row could be judged yet."""
-
-    overall: Floats
-    by_class: Floats
-    """(trees, classes); no columns in a regression."""
-    alone: Floats
-    """Each tree's own error, on the rows that it was asked about."""
-
-    @property
-    def average_tree(self) -> float:
-        known = self.alone[~np.isnan(self.alone)]
-        return float(known.mean()) if len(known) else math.nan
-
-
-class _Count:
-    """The running tally for a set of rows, as the trees vote one after another."""
-
-    def __init__(self, forest: Forest, X: Floats, y: Labels) -> None:
-        self.forest, self.X, self.y = forest, X, y
-        self.n_classes = len(forest.classes_) if isinstance(forest, Classifier) else 0
-        self.totals = np.zeros((len(y), max(self.n_classes, 1)))
-        self.n_votes = np.zeros(len(y), dtype=np.int64)
-        self.predicted = np.zeros_like(y)
-
-    def add(self, tree: int, rows: Ints | slice) -> tuple[float, Floats, float]:
-        """Let a tree vote on some rows. Gives one point of an `ErrorCurve`."""
-        outputs = self.forest.outputs(tree, self.X[rows])
-        self.totals[rows] = totals = self.totals[rows] + outputs
-        self.n_votes[rows] = n_votes = self.n_votes[rows] + 1
-        self.predicted[rows] = _decide(self.forest, totals / n_votes[:, None])
-        judged = slice(None) if self.n_votes.all() else self.n_votes > 0
-        actual, predicted = self.y[judged], self.predicted[judged]
-        alone = error_of(self.forest, self.y[rows], _decide(self.forest, outputs))
-        return error_of(self.forest, actual, predicted), self._by_class(actual, predicted), alone
-
-    def _by_class(self, actual: Ints, predicted: Ints) -> Floats:
-        if not self.n_classes:
-            return np.zeros(0)
-        sizes = np.bincount(actual, minlength=self.n_classes)
-        return np.bincount(actual[actual != predicted], minlength=self.n_classes) / np.where(sizes, sizes, np.nan)
-
-
-def oob_curve(forest: Forest) -> ErrorCurve:
-    count = _Count(forest, forest.X_, forest.y_)
-    return _curve(in_turn(lambda tree: count.add(tree, rows_left_out(forest, tree)), range(forest.n_estimators)))
-
-
-def held_out_curve(forest: Forest, X: Floats, y: Labels) -> ErrorCurve:
-    """The same on encoded rows that no tree has seen, so that every tree votes on all of them."""
-    count = _Count(forest, X, y)
-    return _curve(in_turn(lambda tree: count.add(tree, slice(None)), range(forest.n_estimators)))
-
-
-def _curve(points: list[tuple[float, Floats, float]]) -> ErrorCurve:
-    return ErrorCurve(*map(np.array, zip(*points, strict=True)))

@@ -1,12 +1,12 @@
 """How the trees vote on one row."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
 from algos.forest.models import Forest
+from algos.lazy import cached_property
 from algos.work import in_turn
 
 

@@ -19,8 +19,9 @@ import numpy as np
 
 from algos.arrays import Data, Floats, Ints, Labels
 from algos.estimator import Classifier
+from algos.forest.curves import oob_curve
 from algos.forest.models import Forest
-from algos.forest.oob import oob_curve, oob_verdicts, require_oob_rows, rows_left_out
+from algos.forest.oob import oob_verdicts, require_oob_rows, rows_left_out
 from algos.metrics import root_mean_square
 from algos.work import in_turn
 

@@ -17,6 +17,7 @@ from algos.work import kernel
 
 BLOWN_UP = 1e12
 """A loss this many times the number of rows is not coming back."""
+FEW_CELLS = 200_000
 
 
 class Plan(NamedTuple):
@@ -44,6 +45,8 @@ class State(NamedTuple):
 def descend(problem: Problem, plan: Plan, epochs: int, seed: int) -> Replay[State]:
     """A step's log is its rate, the loss at the end of the latest epoch, and the new weights."""
     weights, n = np.zeros(problem.shape), len(problem.y)
+    if plan.batch == n and not plan.shuffle and problem.X.size <= FEW_CELLS:
+        problem = problem.with_columns()
     loss, gradient = problem.evaluate(weights)
     order, random = np.arange(n), np.array([seed], np.int64)
     if plan.shuffle:
@@ -53,7 +56,7 @@ def descend(problem: Problem, plan: Plan, epochs: int, seed: int) -> Replay[Stat
         partial(advance, problem, plan),
         state,
         most_steps=epochs * math.ceil(n / plan.batch),
-        step_cost=4 * (plan.batch + 16) * problem.row_cost,
+        step_cost=(0.3 if len(problem.columns) else 4) * (plan.batch + 16) * problem.row_cost,
         log_width=2 + weights.size,
     )
 

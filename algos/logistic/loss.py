@@ -15,13 +15,14 @@ import numpy as np
 from algos.arrays import Floats, Ints
 from algos.decay import decay
 from algos.moments import class_moments
-from algos.work import kernel
+from algos.vectors import lined_up
+from algos.work import in_place, kernel
 
 # Sums may be taken in any order, which lets the compiler use vector instructions.
 ANY_ORDER = {"reassoc", "contract"}
 BLOCK = 64
 """Rows handled together: few enough to be still in the processor's cache when the gradient needs them again."""
-NO_ERRORS = np.empty((0, 0))
+NO_ERRORS = NO_COLUMNS = np.empty((0, 0))
 
 
 class Problem(NamedTuple):
@@ -35,6 +36,8 @@ class Problem(NamedTuple):
     means: Floats
     spreads: Floats
     """Of each column. Progress is judged as if the columns were standardised, whatever the file's units."""
+    columns: Floats = NO_COLUMNS
+    """X transposed, and a row of 1s; or empty. With few features, a pass is several times quicker along columns."""
 
     @classmethod
     def of(cls, X: Floats, y: Ints, n_vectors: int, C: float) -> "Problem":
@@ -42,6 +45,13 @@ class Problem(NamedTuple):
         spreads = np.sqrt((squares[0] + 4 / C) / len(y))
         spreads[spreads == 0] = 1
         return cls(X, y.astype(np.int64, copy=False), np.arange(len(y)), n_vectors, 1 / float(C), means[0], spreads)
+
+    def with_columns(self) -> "Problem":
+        """For a run that passes over all the rows, in order, many times. Zeros fill up the last block."""
+        columns = lined_up(self.shape[1], math.ceil(len(self.y) / BLOCK) * BLOCK)
+        columns[:] = 0.0
+        columns[:-1, : len(self.y)], columns[-1, : len(self.y)] = self.X.T, 1.0
+        return self._replace(columns=columns)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -83,7 +93,7 @@ class Problem(NamedTuple):
         return hessian
 
 
-@kernel()
+@in_place()
 def is_flat(problem: Problem, gradient: Floats, limit: float) -> bool:
     """Whether no slope of the loss exceeds `limit`, were the columns standardised."""
     for k in range(len(gradient)):
@@ -106,20 +116,27 @@ def loss_and_gradient(problem: Problem, weights: Floats, rows: Ints, gradient: F
             gradient[k, j] = penalty * weights[k, j]
         gradient[k, -1] = 0.0
     block, largest, totals = np.empty((len(weights), BLOCK)), np.empty(BLOCK), np.empty(BLOCK)
+    by_column = len(problem.columns) > 0 and len(rows) == len(y)
     for start in range(0, len(rows), BLOCK):
         some = rows[start : start + BLOCK]
-        _write_scores(X, some, weights, block)
+        if by_column:
+            _write_scores_by_column(problem.columns, start, weights, block)
+        else:
+            _write_scores(X, some, weights, block)
         loss += (
             _sigmoid_errors(y, some, block) if len(weights) == 1 else _softmax_errors(y, some, block, largest, totals)
         )
-        _add_to_gradient(X, some, block, gradient)
+        if by_column:
+            _add_to_gradient_by_column(problem.columns, start, block, gradient)
+        else:
+            _add_to_gradient(X, some, block, gradient)
         for at in range(len(some) if len(errors) else 0):
             for k in range(len(weights)):
                 errors[start + at, k] = block[k, at]
     return loss
 
 
-@kernel(fastmath=ANY_ORDER)
+@in_place(fastmath=ANY_ORDER)
 def _write_scores(X: Floats, rows: Ints, weights: Floats, block: Floats) -> None:
     """z = w·x + b."""
     for at in range(0, len(rows), 4):
@@ -132,7 +149,7 @@ def _write_scores(X: Floats, rows: Ints, weights: Floats, block: Floats) -> None
             block[k, at], block[k, at + 1], block[k, at + 2], block[k, at + 3] = zp, zq, zr, zs
 
 
-@kernel(fastmath=ANY_ORDER)
+@in_place(fastmath=ANY_ORDER)
 def _sigmoid_errors(y: Ints, rows: Ints, block: Floats) -> float:
     """Turn scores into p − y, and return −Σ ln P(y | x). A product of the terms needs only one logarithm."""
     shortfall, product = 0.0, 1.0
@@ -149,7 +166,7 @@ def _sigmoid_errors(y: Ints, rows: Ints, block: Floats) -> float:
     return shortfall + math.log(product)
 
 
-@kernel(fastmath=ANY_ORDER)
+@in_place(fastmath=ANY_ORDER)
 def _softmax_errors(y: Ints, rows: Ints, block: Floats, largest: Floats, totals: Floats) -> float:
     """The same for softmax. Taking off a row's largest score keeps exp from overflowing."""
     shortfall, product = 0.0, 1.0
@@ -173,7 +190,7 @@ def _softmax_errors(y: Ints, rows: Ints, block: Floats, largest: Floats, totals:
     return shortfall + math.log(product)
 
 
-@kernel(fastmath=ANY_ORDER)
+@in_place(fastmath=ANY_ORDER)
 def _add_to_gradient(X: Floats, rows: Ints, errors: Floats, gradient: Floats) -> None:
     """∇J += (p − y) x."""
     for at in range(0, len(rows), 4):
@@ -187,7 +204,28 @@ def _add_to_gradient(X: Floats, rows: Ints, errors: Floats, gradient: Floats) ->
             gradient[k, -1] += ep + eq + er + es
 
 
-@kernel(fastmath=ANY_ORDER)
+@in_place(fastmath=ANY_ORDER)
+def _write_scores_by_column(columns: Floats, start: int, weights: Floats, block: Floats) -> None:
+    for k in range(len(weights)):
+        for at in range(BLOCK):
+            block[k, at] = 0.0
+        for j in range(len(columns)):
+            column, weight = columns[j, start:], weights[k, j]
+            for at in range(BLOCK):
+                block[k, at] += weight * column[at]
+
+
+@in_place(fastmath=ANY_ORDER)
+def _add_to_gradient_by_column(columns: Floats, start: int, errors: Floats, gradient: Floats) -> None:
+    for k in range(len(gradient)):
+        for j in range(len(columns)):
+            column, total = columns[j, start:], 0.0
+            for at in range(BLOCK):
+                total += errors[k, at] * column[at]
+            gradient[k, j] += total
+
+
+@in_place(fastmath=ANY_ORDER)
 def _four(rows: Ints, at: int) -> tuple[int, int, int, int]:
     """Four rows at a time share each weight that is fetched. Past the end, the last row stands in."""
     last = len(rows) - 1

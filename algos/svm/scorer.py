@@ -1,13 +1,13 @@
 """From each machine's f(x) to class scores, for rows and for grids."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.grid import Grid, GridAxis
+from algos.lazy import cached_property
 from algos.multiclass import REST, Machines
 from algos.svm.kernels import LINEAR, Kernel
 from algos.svm.sums import KernelSums

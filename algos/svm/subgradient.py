@@ -8,13 +8,14 @@ not fade near the optimum, so the stride must: it falls as 1/t at first, and fas
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.grid import Grid
+from algos.lazy import cached_property
 from algos.replay import Ending, Replay, run
 from algos.svm.solution import Solution
 from algos.vectors import add, dot

@@ -1,11 +1,11 @@
 """A finished tree: flat arrays, indexed by node number. The root is 0, and a child's number is above its parent's."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
+from algos.lazy import cached_property
 from algos.schema import Schema
 from algos.tree.conditions import Condition
 from algos.tree.layout import Nodes, Records

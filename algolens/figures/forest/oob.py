@@ -14,7 +14,8 @@ from algolens.figures.numbers import counted, fixed, percent, significant, tex
 from algolens.figures.palette import ACCENT, INK, MUTED, ClassLook
 from algolens.figures.working import Working, factor, fraction, joined
 from algos.arrays import Floats
-from algos.forest.oob import ErrorCurve, Verdicts
+from algos.forest.curves import ErrorCurve
+from algos.forest.oob import Verdicts
 
 MOST_CLASS_CURVES = 5
 MOST_CLASSES_PRINTED = 5

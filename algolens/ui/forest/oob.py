@@ -10,7 +10,8 @@ from algolens.ui.layout import folded, picture_and_working, show_error
 from algolens.ui.listing import listing
 from algolens.ui.plot import plot
 from algos import FitError
-from algos.forest.oob import ErrorCurve, Verdicts, held_out_curve, oob_curve, require_oob_rows
+from algos.forest.curves import ErrorCurve, held_out_curve, oob_curve
+from algos.forest.oob import Verdicts, require_oob_rows
 
 MOST_TREES_NAMED = 8
 

@@ -1,6 +1,5 @@
 """The tree and the row that the forest's views are about."""
 
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +15,7 @@ from algos.arrays import Floats
 from algos.forest.models import Forest
 from algos.forest.oob import Verdicts, oob_verdicts
 from algos.forest.poll import Poll, poll
+from algos.lazy import cached_property
 
 ForestPage: TypeAlias = ModelPage[Forest]
 

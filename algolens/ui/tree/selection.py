@@ -1,7 +1,6 @@
 """The selected node, and which of its splits is open. Both live in the link."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from algolens.experiment.fit import Fit
 from algolens.experiment.memo import Memo
 from algolens.ui import link
 from algolens.ui.waiting import kept
+from algos.lazy import cached_property
 from algos.tree.records import Candidate, Explanation, Subset, ThresholdScan
 
 

@@ -12,9 +12,10 @@ from sklearn.decomposition import KernelPCA
 
 from algos import FitError, RandomForest, RegressionForest
 from algos.forest.bags import bags
+from algos.forest.curves import held_out_curve, oob_curve
 from algos.forest.dependence import partial_dependence
 from algos.forest.importance import impurity_importance, permutation_importance
-from algos.forest.oob import held_out_curve, oob_curve, oob_verdicts
+from algos.forest.oob import oob_verdicts
 from algos.forest.poll import poll
 from algos.forest.proximity import proximity
 from algos.forest.strength import feature_counts, strength, vary_features
