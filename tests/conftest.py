@@ -1,3 +1,6 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
@@ -10,3 +13,10 @@ settings.load_profile("seeded")
 def one_blas_thread():
     """The test workers already keep every core busy."""
     threadpool_limits(1, "blas")
+
+
+@pytest.fixture
+def run_async():
+    """`asyncio.run` on a thread of its own, since Playwright may already have a loop running on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        yield lambda coroutine: pool.submit(asyncio.run, coroutine).result()

@@ -16,7 +16,7 @@ def run(name, how, is_frame=True):
     return [text, ForwardMsg(script_finished=how)]
 
 
-def delivered(*runs):
+def delivered(run_async, *runs):
     """What reaches the browser at once, and what in the end."""
     request, sent = BackMsg(), []
     request.rerun_script.SetInParent()
@@ -39,23 +39,31 @@ def delivered(*runs):
         await asyncio.sleep(1.5 * gathering.FOR_THE_NEXT_FRAME)
         return at_once, sent
 
-    return asyncio.run(converse())
+    return run_async(converse())
 
 
-def test_only_the_last_of_a_string_of_frames_is_sent():
-    assert delivered(run("one", PART), run("two", PART), run("three", PART)) == ([], ["three"])
+def test_only_the_last_of_a_string_of_frames_is_sent(run_async):
+    assert delivered(run_async, run("one", PART), run("two", PART), run("three", PART)) == ([], ["three"])
 
 
 @pytest.mark.parametrize("kept", [run("kept", WHOLE_PAGE), run("kept", PART, is_frame=False)])
-def test_no_other_run_is_skipped(kept):
-    assert delivered(kept, run("one", PART), run("two", PART))[1] == ["kept", "two"]
+def test_no_other_run_is_skipped(run_async, kept):
+    assert delivered(run_async, kept, run("one", PART), run("two", PART))[1] == ["kept", "two"]
 
 
-def test_an_answer_in_the_middle_of_a_skipped_frame_still_arrives():
+def test_an_answer_in_the_middle_of_a_skipped_frame_still_arrives(run_async):
     answer = ForwardMsg()
     answer.file_urls_response.response_id = "upload"
-    assert delivered([answer, *run("one", PART)], run("two", PART))[1] == ["file_urls_response", "two"]
+    assert delivered(run_async, [answer, *run("one", PART)], run("two", PART))[1] == ["file_urls_response", "two"]
 
 
-def test_a_long_run_is_not_held_to_its_end():
-    assert delivered(run("progress", WHOLE_PAGE)[:1])[1] == ["progress"]
+def test_a_long_run_is_not_held_to_its_end(run_async):
+    assert delivered(run_async, run("progress", WHOLE_PAGE)[:1])[1] == ["progress"]
+
+
+def test_a_long_movement_sends_no_text_until_it_ends_unless_something_else_waits(run_async, monkeypatch):
+    monkeypatch.setattr(gathering, "AT_MOST", -1)
+    assert delivered(run_async, run("one", PART), run("two", PART)) == ([], ["two"])
+    answer = ForwardMsg()
+    answer.file_urls_response.response_id = "upload"
+    assert delivered(run_async, [answer, *run("one", PART)])[0] == ["file_urls_response", "one"]

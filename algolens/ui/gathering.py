@@ -83,7 +83,8 @@ class Gatherer:
         if not is_followed and self._turn.is_wanted:
             self._deadline = 0.0  # Sending is slow while another's script runs, so it belongs in this turn.
         self._hold_for(FOR_THE_NEXT_FRAME if is_followed else FOR_THE_PICTURE)
-        if time.monotonic() > self._deadline:
+        # Rendering the text would stall the picture, so a movement's own text waits until it ends.
+        if time.monotonic() > self._deadline and len(self._held) > len(self._last_frame):
             self._deadline = time.monotonic() + AT_MOST
             await self._release()
         if how != ForwardMsg.FINISHED_EARLY_FOR_RERUN:

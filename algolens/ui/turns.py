@@ -29,9 +29,7 @@ class Turn:
         return self._queue.n_waiting > 0
 
     async def take(self) -> None:
-        """A newer click within a turn replaces the run, and so needs no new turn."""
-        if self._limit:
-            return
+        """A visitor waits for their own last turn too: a player's next frame must not cut this one short."""
         self._queue.n_waiting += 1
         try:
             await self._queue.lock.acquire()

@@ -18,6 +18,25 @@ function fingerprint({ data, layout }) {
   return { frame: frames + JSON.stringify(layout, (name, value) => (name === "source" ? null : value)), traces: data.map((trace) => JSON.stringify(trace)) };
 }
 
+// Rings and crosses are all styled alike, so they can be moved without the styling that Plotly would redo for each.
+function moveMarks(plot, points, { uid, mode, hoverinfo, marker, x, y }) {
+  const isPlain = mode === "markers" && hoverinfo === "skip" && !Array.isArray(marker.color);
+  const sizes = isPlain && Array.isArray(marker.size) ? marker.size : null;
+  const group = plot.querySelector(`.scatterlayer .trace${uid} .points`);
+  if (!isPlain || !group?.firstChild || (sizes && !marker.symbol.startsWith("circle")) || [...x, ...y].includes(null)) return false;
+  const { xaxis, yaxis } = plot._fullLayout;
+  while (group.childElementCount > x.length) group.lastChild.remove();
+  while (group.childElementCount < x.length) group.append(group.firstChild.cloneNode());
+  const set = (mark, name, value) => mark.getAttribute(name) === value || mark.setAttribute(name, value);
+  [...group.children].forEach((mark, at) => {
+    mark.__data__ = points[at];
+    set(mark, "transform", `translate(${xaxis.c2p(x[at])},${yaxis.c2p(y[at])})`);
+    const r = sizes && Math.round(sizes[at] * 50) / 100;
+    if (sizes) set(mark, "d", `M${r},0A${r},${r} 0 1,1 0,-${r}A${r},${r} 0 0,1 ${r},0Z`);
+  });
+  return true;
+}
+
 function patch(plot, { data, layout }, before, after) {
   const panel = plot._fullLayout._plots?.xy;
   data.forEach((trace, at) => {
@@ -32,7 +51,7 @@ function patch(plot, { data, layout }, before, after) {
     const points = full._module.calc(plot, full);
     Object.assign(points[0], { t: points[0].t ?? {}, trace: full });
     plot.calcdata[at] = points;
-    full._module.plot(plot, panel, [points], panel.plot.select(".scatterlayer"), { duration: 0 });
+    if (!moveMarks(plot, points, full)) full._module.plot(plot, panel, [points], panel.plot.select(".scatterlayer"), { duration: 0 });
   });
   plot.querySelectorAll(".imagelayer image").forEach((image) => {
     const at = image.__data__._index;

@@ -12,12 +12,19 @@ const ICONS = {
 };
 const KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last", " ": "play" };
 
+// At a speed that can be read, every step's working is shown. Above it the working is greyed, and waits for a pause.
+const isHurried = (holder) => Boolean(holder.playing) && Number(holder.querySelector("select").value) >= USUAL_SPEED;
+
 function show(holder) {
   const { last, unit } = holder.component.data;
   const slider = holder.querySelector("input");
   Object.assign(slider, { min: holder.component.data.first, max: last, ariaLabel: unit });
   slider.value = holder.wanted;
-  holder.querySelector("output").textContent = `${unit} ${holder.wanted.toLocaleString("en")} of ${last.toLocaleString("en")}`;
+  // Changing the text in place is quicker: a tab's panel searches itself whenever a node is replaced.
+  holder.querySelector("output").firstChild.data = `${unit} ${holder.wanted.toLocaleString("en")} of ${last.toLocaleString("en")}`;
+  // The player's own block comes first, and then what it plays.
+  holder.closest(".stVerticalBlock").parentElement.parentElement.toggleAttribute("data-hurried", isHurried(holder));
+  document.body.toggleAttribute("data-playing", Boolean(holder.playing));
   const play = holder.querySelector("[name=play]");
   play.ariaLabel = play.title = holder.playing ? "Pause" : "Play";
   play.querySelector("path").setAttribute("d", ICONS[holder.playing ? "pause" : "play"]);
@@ -29,22 +36,29 @@ function seek(holder, step, passing = false) {
   if (holder.wanted === last) holder.playing = false;
   holder.askedAt = performance.now();
   holder.waiting = true;
-  // At a speed that can be read, every step's working is shown.
-  const hurried = holder.playing ? Number(holder.querySelector("select").value) >= USUAL_SPEED : passing;
+  const hurried = holder.playing ? isHurried(holder) : passing;
   report(holder, { step: holder.wanted, passing: passing || holder.playing, hurried });
   show(holder);
 }
 
 function playOn(holder) {
   const speed = Number(holder.querySelector("select").value);
-  const wait = 1000 / Math.min(speed, MOST_FRAMES) - (performance.now() - holder.askedAt);
+  const interval = 1000 / Math.min(speed, MOST_FRAMES);
+  // A frame that was early or a little late is made up for, so the speed is right on average.
+  holder.due = Math.max(holder.due, holder.askedAt - interval) + interval;
   clearTimeout(holder.timer);
-  holder.timer = setTimeout(() => holder.playing && seek(holder, holder.wanted + Math.ceil(speed / MOST_FRAMES)), wait);
+  holder.next = () => {
+    clearTimeout(holder.timer);
+    holder.next = null;
+    if (holder.playing) seek(holder, holder.wanted + Math.ceil(speed / MOST_FRAMES));
+  };
+  holder.timer = setTimeout(holder.next, holder.due - performance.now());
 }
 
 function press(holder, name) {
   const { first, last } = holder.component.data;
   holder.playing = name === "play" && !holder.playing;
+  holder.due = performance.now();
   const now = holder.wanted;
   const played = !holder.playing ? now : now === last ? first : now + 1;
   seek(holder, { first, last, back: now - 1, forward: now + 1, play: played }[name]);
@@ -56,7 +70,7 @@ function setUp(holder) {
   const speeds = SPEEDS.map((speed) => `<option value="${speed}">${speed.toLocaleString("en")}/s</option>`).join("");
   holder.innerHTML = `${button("first", "To the start")}${button("back", "Step back")}${button("play", "Play")}
     ${button("forward", "Step forward")}${button("last", "To the end")}
-    <input type="range"><output></output><select aria-label="Steps a second">${speeds}</select>`;
+    <input type="range"><output> </output><select aria-label="Steps a second">${speeds}</select>`;
   holder.querySelectorAll("button").forEach((each) => (each.onclick = () => press(holder, each.name)));
   const slider = holder.querySelector("input");
   slider.oninput = () => {
@@ -75,6 +89,9 @@ function setUp(holder) {
     press(holder, KEYS[key.key]);
   };
   document.addEventListener("keydown", holder.onKey);
+  // Asked before a picture is drawn, the server works out the next one meanwhile.
+  holder.onPicture = () => holder.due - performance.now() < 1000 / MOST_FRAMES && holder.next?.();
+  document.addEventListener("algolens-picture", holder.onPicture);
 }
 
 function update(holder) {
@@ -98,7 +115,9 @@ export default function (component) {
   update(holder);
   return () => {
     holder.playing = false;
+    document.body.removeAttribute("data-playing");
     document.removeEventListener("keydown", holder.onKey);
+    document.removeEventListener("algolens-picture", holder.onPicture);
     holder.remove();
   };
 }

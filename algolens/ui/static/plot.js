@@ -152,7 +152,11 @@ function setUp(holder) {
 export default function (component) {
   const holder = holderOf(component, "algolens-plot", setUp);
   // Only the page's main picture is worth a slow redraw ahead of the text.
-  hearAhead(holder, () => holder.drawn && draw(holder, holder !== document.querySelector(".algolens-plot")));
+  hearAhead(holder, () => {
+    // A timer lets a player's request leave first: Streamlit sends it on one too.
+    document.dispatchEvent(new Event("algolens-picture"));
+    setTimeout(() => holder.drawn && draw(holder, holder !== document.querySelector(".algolens-plot")));
+  });
   const { data } = holder.component;
   holder.style.height = `${data.height}px`;
   holder.dataset.tool = data.tool ?? "";
