@@ -64,7 +64,8 @@ def cases() -> Iterator[tuple[str, str, Pair]]:
     yield "tree", "regression", (algos.RegressionTree(), tree.DecisionTreeRegressor())
     peer = ensemble.RandomForestRegressor(100, max_features=1 / 3, min_samples_leaf=5, oob_score=True, n_jobs=-1)
     yield "forest", "regression", (algos.RegressionForest(n_estimators=100, min_samples_leaf=5), peer)
-    yield "linear SVM against LinearSVC", "10,000 rows", (algos.SVM(kernel="linear"), svm.LinearSVC())
+    for shape in ("cancer", "10,000 rows", "5 classes", "500 columns"):
+        yield "linear SVM against LinearSVC", shape, (algos.SVM(kernel="linear"), svm.LinearSVC())
     if importlib.util.find_spec("sklearnex"):
         from sklearnex.ensemble import RandomForestClassifier
         from sklearnex.svm import SVC
@@ -106,11 +107,13 @@ def regions(name: str) -> None:
     )
 
 
-def reading() -> None:
+def reading(cells: str) -> None:
     X, y = datasets.make_classification(100_000, 19)
-    content = pd.DataFrame(X.round(4)).add_prefix("x").assign(y=np.array(["no", "yes"])[y]).to_csv(index=False).encode()
+    labels = np.array(["north", "south east", "west", "unknown"])[np.digitize(X, [-1, 0, 1])]
+    frame = pd.DataFrame({"short numbers": X.round(4), "long numbers": X, "labels": labels}[cells]).add_prefix("x")
+    content = frame.assign(y=np.array(["no", "yes"])[y]).to_csv(index=False).encode()
     ratio = race(lambda: read_table(io.BytesIO(content)), lambda: pd.read_csv(io.BytesIO(content)))
-    print(f"| reading against pandas.read_csv | 100,000 x 20 | {ratio} |")
+    print(f"| reading against pandas.read_csv | 100,000 x 20, {cells} | {ratio} |")
 
 
 def wanted(title: str) -> bool:
@@ -126,8 +129,9 @@ def main() -> None:
     for name in ("forest", "RBF SVM"):
         if wanted(f"{name} regions"):
             regions(name)
-    if wanted("reading"):
-        reading()
+    for cells in ("short numbers", "long numbers", "labels"):
+        if wanted(f"reading {cells}"):
+            reading(cells)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from algolens.data.reading.options import ColumnType, ReadOptions
 from algolens.data.roles import unnamed
 from algolens.data.writing import undo_defusing
 from algos.arrays import Flags, Floats, Ints
+from algos.work import in_parallel
 
 PROBE = 100
 FEW_BAD_CELLS = 0.1
@@ -32,18 +33,25 @@ def to_frame(grid: Grid, options: ReadOptions, notes: list[str]) -> pd.DataFrame
     chosen = dict(options.types)
     given = _tidy_labels(pa.array(grid.names, pa.string())).to_pylist()
     names = _unique_names(given)
-    typer = _Typer(grid, options, notes, defaultdict(list))
-    columns = {}
-    for j, (name, cells) in enumerate(zip(names, grid.columns, strict=True)):
-        column = typer.convert(name, cells, chosen.get(name, "category" if j in grid.categories else None))
+    typers = [_Typer(grid, options, [], []) for _ in names]
+
+    def convert(j: int) -> pd.Series:
+        kind = chosen.get(names[j], "category" if j in grid.categories else None)
+        return typers[j].convert(names[j], grid.columns[j], kind)
+
+    columns, remarks = {}, defaultdict(list)
+    for j, (name, typer, column) in enumerate(zip(names, typers, in_parallel(convert, range(len(names))), strict=True)):
+        notes.extend(typer.notes)
         if name in chosen or pd.notna(column.iat[0]) or column.count():
             columns[name] = column
             if name != given[j] and grid.reading.header is not False:
                 was = f"repeats the name {quoted(given[j])}" if given[j] else "has no name"
                 notes.append(f"Column {j + 1} {was}, so it is called {quoted(name)}.")
         else:
-            typer.remarks["Dropped as wholly blank: {}."].append(name)
-    notes.extend(remark.format(named(subjects)) for remark, subjects in typer.remarks.items())
+            typer.remarks.append("Dropped as wholly blank: {}.")
+        for remark in typer.remarks:
+            remarks[remark].append(name)
+    notes.extend(remark.format(named(subjects)) for remark, subjects in remarks.items())
     return pd.DataFrame(columns, copy=False)
 
 
@@ -62,11 +70,13 @@ def _unique_names(given: list[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class _Typer:
+    """Converts one column, and keeps what there is to say about it."""
+
     grid: Grid
     options: ReadOptions
     notes: list[str]
-    remarks: dict[str, list[str]]
-    """Sentences that may hold for many columns, each with the columns that it names."""
+    remarks: list[str]
+    """Sentences that may hold for other columns too, with room for their names."""
 
     @property
     def decimal(self) -> str:
@@ -109,7 +119,7 @@ class _Typer:
             return pd.Series(values, copy=not values.flags.writeable)
         blank = np.isnan(values)
         if matches(cells[:PROBE], r"0\d+").any():
-            self.remarks["Read as numbers, without their leading zeros: {}."].append(name)
+            self.remarks.append("Read as numbers, without their leading zeros: {}.")
         whole = np.where(blank, 0, values) if blank.any() else values
         if max(whole.max(), -whole.min()) < LARGEST_EXACT:
             integers = whole.astype(np.int64)
@@ -131,7 +141,7 @@ class _Typer:
                 f"{listed(examples, len(rows))}."
             )
         if parsed.symbols:
-            self.remarks[f"Read as numbers, without the sign {parsed.symbols}: {{}}."].append(name)
+            self.remarks.append(f"Read as numbers, without the sign {parsed.symbols}: {{}}.")
         if parsed.doubtful.any():
             first = int(parsed.doubtful.argmax())
             text = texts[first].as_py()

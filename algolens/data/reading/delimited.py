@@ -17,6 +17,7 @@ from algolens.data.phrases import quoted
 from algolens.data.reading.grid import MARGIN, Grid, flags
 from algolens.data.reading.options import ENCODINGS, SEPARATORS, ReadOptions
 from algolens.data.table import DataError, Reading
+from algos.work import in_parallel
 
 SAMPLE_LINES = 100
 SAMPLE_CHARACTERS = 3_000
@@ -51,7 +52,8 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
 
 def _likeliest_encoding(content: bytes) -> str | None:
     # The only accented letter may be in the last row.
-    telling = LONGEST_SAMPLE if content.isascii() else len(content) + 1
+    content = content[:LONGEST_SAMPLE] if content.isascii() else content
+    telling = len(content) + 1
     guesses = chardet.detect_all(
         content, ignore_threshold=True, max_bytes=telling, include_encodings=list(ENCODINGS), compat_names=False
     )
@@ -188,7 +190,7 @@ def _even_columns(content: bytes, width: int, separator: str, quote: str, escape
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(content) > LONGEST_LINE),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 quote_char=quote,
@@ -200,7 +202,7 @@ def _even_columns(content: bytes, width: int, separator: str, quote: str, escape
         )
     except ValueError:
         return None
-    return [column.combine_chunks() for column in table.columns]
+    return in_parallel(pa.ChunkedArray.combine_chunks, table.columns)
 
 
 def _aligned_rows(text: str, quote: str) -> Iterator[list[str]]:

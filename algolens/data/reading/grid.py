@@ -12,6 +12,7 @@ from algolens.data.limits import check_shape
 from algolens.data.phrases import SHOWN, listed
 from algolens.data.table import DataError, Reading
 from algos.arrays import Flags, Ints
+from algos.work import in_parallel
 
 MARGIN = 100
 """Rows and columns allowed beyond the limits until titles, totals and empty columns have been taken away."""
@@ -34,7 +35,7 @@ class Grid:
 
     @classmethod
     def of_columns(cls, columns: Iterable[pa.Array], reading: Reading, lengths: Ints | None = None) -> "Grid":
-        trimmed = [_trimmed(column.fill_null("")) for column in columns]
+        trimmed = in_parallel(_trimmed, columns)
         if not trimmed:
             raise DataError("The file is empty.")
         n_rows = len(trimmed[0])
@@ -85,6 +86,7 @@ class Grid:
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
+    cells = cells.fill_null("")
     # Read as signed bytes, every space, control and non-ASCII character is at most 32: most columns have none.
     has_spaces = np.frombuffer(cells.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" ")
     return pc.utf8_trim_whitespace(cells) if has_spaces else cells
