@@ -49,8 +49,12 @@ class Schema:
             raise FitError(f"The model was fitted on {len(self.names)} features, not {table.shape[1]}.")
         if isinstance(table, np.ndarray) and not self.has_categories:
             return _as_matrix(table)
-        columns = zip(self.names, pd.DataFrame(table).items(), self.levels, strict=True)
+        columns = zip(self.names, pd.DataFrame(table).items(), self._codes, strict=True)
         return _as_matrix(np.column_stack([_encode_column(name, c, levels) for name, (_, c), levels in columns]))
+
+    @cached_property
+    def _codes(self) -> list[dict[Any, int] | None]:
+        return [None if own is None else {label: at for at, label in enumerate(pd.Index(own))} for own in self.levels]
 
     @cached_property
     def has_categories(self) -> bool:
@@ -133,11 +137,12 @@ def _learn_column(column: pd.Series) -> tuple[Floats, Labels | None]:
     return np.where(codes < 0, np.nan, codes), np.asarray(levels)
 
 
-def _encode_column(name: str, column: pd.Series, levels: Any) -> Floats:
+def _encode_column(name: str, column: pd.Series, levels: dict[Any, int] | None) -> Floats:
     if levels is not None:
         # Each label is looked up once. The extra last entry is where a blank's code, -1, lands.
-        codes, found = pd.factorize(column)
-        return np.append(pd.Index(levels).get_indexer(found), np.nan)[codes]
+        cells = column.array
+        codes, found = (cells.codes, cells.categories) if column.dtype == "category" else pd.factorize(cells)
+        return np.array([*(levels.get(label, UNSEEN) for label in found.tolist()), np.nan])[codes]
     try:
         return column.to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError):

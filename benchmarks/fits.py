@@ -50,7 +50,8 @@ def table(shape: str) -> tuple[Any, Any]:
     if shape == "blanks":
         X[random.random(X.shape) < 0.1] = np.nan
     if shape == "categories":
-        X = pd.DataFrame(np.clip(X * 8 + 25, 0, 49).astype(int)).astype("category")
+        # Shuffled, or a peer that reads the codes as numbers would be told their order.
+        X = pd.DataFrame(random.permutation(50)[np.clip(X * 8 + 25, 0, 49).astype(int)]).astype("category")
     return X, y
 
 

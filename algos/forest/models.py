@@ -18,8 +18,9 @@ from algos.grid import Grid
 from algos.lazy import cached_property
 from algos.settings import choice, seed, setting, switch
 from algos.tree.grower import make_table
-from algos.tree.models import CLASS_CRITERIA, DecisionTree, RegressionTree, TreeModel, depth_setting, leaf_setting
+from algos.tree.models import DecisionTree, RegressionTree, TreeModel
 from algos.tree.routing import find_ends
+from algos.tree.settings import CLASS_CRITERIA, depth_setting, leaf_setting
 from algos.tree.training import Training
 from algos.work import listening
 

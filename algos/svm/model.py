@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from algos.arrays import Data, Floats, Ints
-from algos.blas import one_blas_thread
 from algos.errors import FitError
 from algos.estimator import Classifier
 from algos.grid import Grid
@@ -22,6 +21,7 @@ from algos.svm.kernels import KERNELS, LINEAR, Kernel
 from algos.svm.machine import Machine
 from algos.svm.rounds import Problem
 from algos.svm.scorer import Scorer
+from algos.vectors import dot
 
 
 @dataclass(kw_only=True, eq=False)
@@ -90,13 +90,12 @@ class SVM(Classifier):
         within=(1, 10_000_000),
     )
 
-    @one_blas_thread
     def _fit(self, X: Floats, y: Ints) -> None:
         self.gamma_ = self._choose_gamma(X)
         self.kernel_ = Kernel(list(KERNELS).index(self.kernel), self.gamma_, int(self.degree), float(self.coef0))
         # Shifting the rows changes only a linear machine's b, and far from the origin rounding would drown the rest.
         centre = X.mean(axis=0) if self.kernel == "linear" else np.zeros(X.shape[1])
-        X = X - centre
+        X = X - centre if self.kernel == "linear" else X.copy()
         diagonal = self.kernel_.diagonal(X)
         if not np.abs(diagonal).max() < 1e150:
             raise FitError("The kernel's values overflow: scale the features, or lower gamma or the degree.")
@@ -119,7 +118,7 @@ class SVM(Classifier):
     def _choose_gamma(self, X: Floats) -> float:
         if self.gamma != "scale":
             return float(self.gamma)
-        variance = 0.0 if self.kernel == "linear" else float(X.var())
+        variance = 0.0 if self.kernel == "linear" else _variance(X)
         return 1 / (X.shape[1] * variance) if variance > 1e-300 else 1.0
 
     def _no_hard_margin(self, task: Task) -> str:
@@ -160,3 +159,8 @@ class SVM(Classifier):
 
     def score_grid(self, grid: Grid) -> Floats:
         return self.scorer_.score_grid(grid)
+
+
+def _variance(X: Floats) -> float:
+    offsets = X.ravel() - X.sum() / X.size
+    return dot(offsets, offsets) / X.size

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
+from algos.blas import one_blas_thread
 from algos.moments import cancelled
 from algos.multiclass import Task
 from algos.replay import Ending, Replay, run
@@ -72,10 +73,7 @@ class Problem:
         state = SmoState(np.zeros(n), self.signs.copy(), np.zeros(n), np.ones(n, bool), np.zeros(5))
         state.totals[VIOLATION], state.totals[GOAL] = 2, self.tol
         if self.has_head_start:
-            points = self.task.take(self.X)
-            state.beta[:] = state.settled[:] = head_start(points, self.signs, self.C)
-            state.pull[:] -= points @ (state.beta @ points)
-            state.totals[DUAL] = state.beta @ (self.signs + state.pull) / 2
+            self._start_ahead(state)
         if self.in_rounds:
             self._begin_round(state, *self.open_pulls(state.beta, state.pull, *self.bounds))
         outer = copy_context()
@@ -133,6 +131,13 @@ class Problem:
         pull, outside = state.pull.copy(), np.flatnonzero(~state.working)
         pull[outside] -= KernelSums.single(self.kernel, points[changed], changes).at(points.take(outside, 0))[:, 0]
         return pull
+
+    @one_blas_thread
+    def _start_ahead(self, state: SmoState) -> None:
+        points = self.task.take(self.X)
+        state.beta[:] = state.settled[:] = head_start(points, self.signs, self.C)
+        state.pull[:] -= points @ (state.beta @ points)
+        state.totals[DUAL] = state.beta @ (self.signs + state.pull) / 2
 
     def _share_done(self, state: SmoState) -> float:
         """The number of steps is not known ahead, so progress is how far the violation has fallen from 2 to `tol`."""

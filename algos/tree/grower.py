@@ -20,7 +20,8 @@ from algos.tree.layout import (
     Table,
 )
 from algos.tree.narrowing import MOST_RANGES, may_narrow
-from algos.tree.sorting import FEW_KEYS, N_BUCKETS, put_in_order, rank_columns
+from algos.tree.ranking import rank_columns
+from algos.tree.sorting import FEW_KEYS, N_BUCKETS, put_in_order
 from algos.work import report
 
 MOST_PIECES = 30_000_000

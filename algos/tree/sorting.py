@@ -7,10 +7,9 @@ so it sorts those few afresh, and only as far as `narrowing` asks.
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Ints
 from algos.tree.compiling import called, inlined, large_kernel, pasted, vectorised
 from algos.tree.layout import Scratch, Table
-from algos.work import in_parallel, in_place, listening
 
 FEW_KEYS, KEYS_AT_ONCE = 48, 16
 SPARSE, CELLS_IN_CACHE = 8, 250_000
@@ -31,33 +30,6 @@ def row_of(key: int) -> int:
 @inlined
 def rank_of(key: int) -> int:
     return key >> 32
-
-
-def rank_columns(columns: Floats) -> tuple[Ints, Ints]:
-    """Each value's place among its column's distinct values, and each column's rank for a blank."""
-    ranks, blank_rank = np.empty(columns.shape, np.uint32), np.empty(len(columns), np.int64)
-    at_once = max(1, 40_000 // columns.shape[1])
-
-    def rank_some(start: int) -> None:
-        some = slice(start, start + at_once)
-        # A NaN would put NumPy's vectorised sort out of action; fmin turns it into infinity.
-        _rank(columns[some], np.fmin(columns[some], np.inf).argsort(), ranks[some], blank_rank[some])
-
-    with listening(None):
-        in_parallel(rank_some, range(0, len(columns), at_once))
-    return ranks, blank_rank
-
-
-@in_place()
-def _rank(columns: Floats, order: Ints, ranks: Ints, blank_rank: Ints) -> None:
-    for feature in range(len(columns)):
-        n_distinct, previous = 0, -np.inf
-        for row in order[feature]:
-            value = columns[feature, row]
-            n_distinct += value > previous
-            ranks[feature, row] = n_distinct - (not np.isnan(value))
-            previous = value
-        blank_rank[feature] = n_distinct
 
 
 @pasted

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import rankdata
 
 from algos import DecisionTree, RandomForest, RegressionTree
 from algos.tree.grow import advance
 from algos.tree.grower import Grower
+from algos.tree.ranking import MOST_COUNTED, rank_columns
 from algos.tree.routing import LEVELS_AS_BITS, NODES_PER_ROW
 from algos.tree.sorting import FEW_KEYS, N_BUCKETS, put_in_order, rank_of, row_of, sort_keys
 from algos.work import kernel
@@ -72,3 +74,15 @@ def test_rows_end_in_the_same_leaf_together_and_alone(pruning):
     model = DecisionTree(pruning=pruning).fit(X, y)
     assert NODES_PER_ROW < len(model.tree_) < NODES_PER_ROW * len(X)
     assert model.apply(X).tolist() == [model.apply(row[None])[0] for row in X]
+
+
+def test_ranks_are_scipys_whether_a_column_is_sorted_or_counted():
+    random = np.random.default_rng(0)
+    tops = [2, 50, MOST_COUNTED, MOST_COUNTED + 1, 10**6]
+    columns = np.array([*(random.integers(top, size=4000) for top in tops), *random.normal(size=(2, 4000)).round(1)])
+    columns[1] -= 1
+    columns[::2, random.random(4000) < 0.1] = np.nan
+    ranks, blank_rank = rank_columns(columns)
+    expected = rankdata(columns, "dense", axis=1, nan_policy="omit") - 1
+    np.testing.assert_array_equal(blank_rank, np.nanmax(expected, axis=1) + 1)
+    np.testing.assert_array_equal(ranks, np.where(np.isnan(expected), blank_rank[:, None], expected))
