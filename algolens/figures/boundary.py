@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from algolens.experiment.regions import Regions
 from algolens.figures import escape
 from algolens.figures.canvas import Figure, Trace, axis, figure, line
 from algolens.figures.palette import INK, MUTED, RAMP, RULE, ClassLook, faded, rgb
-from algolens.figures.points import Points, target_range, value_scale
+from algolens.figures.points import MOST_POINTS, Points, target_range, value_scale
 from algos.arrays import Floats, Ints
 
 FAINTEST, STRONGEST = 18, 66
@@ -34,9 +34,11 @@ class Overlay:
     """Draw the model's own units equally long on both axes, so that its right angles look right."""
 
 
-def boundary_figure(fit: Fit[Any], plane: Plane, overlay: Overlay | None = None, cells: int = CELLS) -> Figure:
+def boundary_figure(
+    fit: Fit[Any], plane: Plane, overlay: Overlay | None = None, cells: int = CELLS, most_points: int = MOST_POINTS
+) -> Figure:
     problem, regions, overlay = fit.problem, Regions.of(fit, plane, cells), overlay or Overlay()
-    drawing = points_figure(problem, plane, fit.predicted)
+    drawing = points_figure(problem, plane, fit.predicted, most_points)
     layout = drawing["layout"]
     under = [path(regions.edges, width=1.6)] if plane.y else _curves(problem, regions, layout)
     drawing["data"] = [*under, *drawing["data"], *overlay.traces]
@@ -48,7 +50,7 @@ def boundary_figure(fit: Fit[Any], plane: Plane, overlay: Overlay | None = None,
     return drawing
 
 
-def points_figure(problem: Problem, plane: Plane, predicted: Any = None) -> Figure:
+def points_figure(problem: Problem, plane: Plane, predicted: Any = None, most_points: int = MOST_POINTS) -> Figure:
     """The rows alone, on the plane's axes."""
     numeric = [(side, each) for side, each in zip("xy", plane.axes, strict=False) if not each.levels]
     hover = "".join(f"<br>{escape.plotly(each.feature)} = %{{{side}}}" for side, each in numeric)
@@ -66,7 +68,7 @@ def points_figure(problem: Problem, plane: Plane, predicted: Any = None) -> Figu
         layout["coloraxis"] = {**value_scale(problem), "showscale": plane.y is not None}
     if len(problem.classes) > MOST_CLASSES_ABOVE:
         layout |= {"legend": {"orientation": "v", "x": 1.01, "yanchor": "top", "tracegroupgap": 0}, "margin": {"t": 8}}
-    return figure(Points.on(problem, plane).traces(predicted, hover), **layout)
+    return figure(replace(Points.on(problem, plane), most=most_points).traces(predicted, hover), **layout)
 
 
 def thumbnail(drawing: Figure) -> Figure:

@@ -17,7 +17,7 @@ from algolens.figures.canvas import Figure, dots, figure, line
 from algolens.figures.curves import Kind, curve, curves_figure
 from algolens.figures.numbers import counted, fixed, significant, tex
 from algolens.figures.palette import ACCENT, COLOURS, MUTED, rgb
-from algolens.figures.points import Points
+from algolens.figures.points import MOST_POINTS, Points
 from algolens.figures.scores import TINT
 from algolens.figures.validation import Measure, folds_note
 from algolens.figures.working import Working, factor, fraction
@@ -150,9 +150,11 @@ def table_note(comparison: Comparison, fits: Mapping[str, Fit[Any]]) -> str:
     return " ".join([folds_note(comparison.folds), steady, "Fit time is for one fold.", *test, *treatments])
 
 
-def disagreement_figure(problem: Problem, plane: Plane, amounts: Floats, ringed: Ints | None = None) -> Figure:
+def disagreement_figure(
+    problem: Problem, plane: Plane, amounts: Floats, ringed: Ints | None = None, most_points: int = MOST_POINTS
+) -> Figure:
     """The plane, shaded where the models disagree."""
-    drawing = points_figure(problem, plane)
+    drawing = points_figure(problem, plane, most_points=most_points)
     if ringed is not None:
         drawing["data"].append(Points.on(problem, plane).rings(ringed, "disputed"))
     shades = np.ceil(amounts / (amounts.max() or 1) * 60).astype(np.uint8)

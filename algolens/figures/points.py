@@ -14,6 +14,8 @@ from algolens.figures.palette import ACCENT, INK, MUTED, PAPER, WRONG, ClassLook
 from algos.arrays import Flags, Floats, Ints
 
 MOST_POINTS = 2000
+THUMBNAIL_POINTS = 500
+"""The browser takes a quarter of a second over 2,000 points, which is too long for each of many pictures."""
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -24,6 +26,7 @@ class Points:
     problem: Problem
     x: Floats
     y: Floats
+    most: int = MOST_POINTS
 
     @classmethod
     def on(cls, problem: Problem, plane: Plane) -> "Points":
@@ -36,7 +39,7 @@ class Points:
     @property
     def shown(self) -> Ints:
         """Positions of the rows that are drawn: all of them, or a sample that always includes added rows."""
-        rows = sampled_rows(self.problem)
+        rows = sampled_rows(self.problem, self.most)
         return rows[~np.isnan(self.x[rows] + self.y[rows])]
 
     @property
@@ -152,12 +155,12 @@ def pointer(x: float, y: float, size: float) -> Trace:
     return dots([x], [y], {"symbol": "circle-open", "size": size + 15, "color": ACCENT, "line": {"width": 3}})
 
 
-def sampled_rows(problem: Problem) -> Ints:
+def sampled_rows(problem: Problem, most: int = MOST_POINTS) -> Ints:
     def pick() -> Ints:
         added = np.flatnonzero(problem.frame.index >= len(problem.dataset.table.frame))
-        return np.union1d(stratified_sample(problem.strata, MOST_POINTS, 0), added)
+        return np.union1d(stratified_sample(problem.strata, most, 0), added)
 
-    return problem.memo("sampled rows", pick)
+    return problem.memo(("sampled rows", most), pick)
 
 
 def _positions(problem: Problem, plane: Plane) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from algolens.experiment.plane import Plane
 from algolens.experiment.problem import Problem
 from algolens.figures import escape
 from algolens.figures.numbers import cell, counted, fixed, percent, significant
-from algolens.figures.points import Points, sampled_rows
+from algolens.figures.points import MOST_POINTS, Points, sampled_rows
 
 MOST_HELD_SHOWN = 3
 
@@ -33,14 +33,14 @@ def _change(change: float, problem: Problem) -> str:
     return f"{'up' if change > 0 else 'down'} {size}"
 
 
-def plane_caption(problem: Problem, plane: Plane) -> str:
+def plane_caption(problem: Problem, plane: Plane, most_points: int = MOST_POINTS) -> str:
     """What the boundary plot is and what it leaves out. Markdown."""
     sentences = []
     if plane.held:
         held = [f"{escape.shorten(name)} = {escape.shorten(cell(value))}" for name, value in plane.held.items()]
         more = f" and {len(held) - MOST_HELD_SHOWN:,} more" if len(held) > MOST_HELD_SHOWN else ""
         sentences.append(f"A slice at {', '.join(map(escape.markdown, held[:MOST_HELD_SHOWN]))}{more}.")
-    if len(shown := sampled_rows(problem)) < len(problem.y):
+    if len(shown := sampled_rows(problem, most_points)) < len(problem.y):
         sentences.append(f"A sample of {len(shown):,} of the {len(problem.y):,} rows is drawn.")
     if hidden := int((~Points.on(problem, plane).drawable).sum()):
         cause = "a blank or a rare level" if any(axis.n_hidden_levels for axis in plane.axes) else "a blank"

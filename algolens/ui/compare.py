@@ -18,6 +18,7 @@ from algolens.figures import comparison as figures
 from algolens.figures import escape
 from algolens.figures.boundary import boundary_figure, thumbnail
 from algolens.figures.numbers import counted, percent, significant
+from algolens.figures.points import THUMBNAIL_POINTS
 from algolens.figures.summary import plane_caption
 from algolens.figures.validation import Measure
 from algolens.ui import controls
@@ -125,11 +126,13 @@ def _title(name: str, comparison: Comparison | None) -> str:
 
 def _boundaries(gallery: Gallery, comparison: Comparison | None) -> dict[str, DeltaGenerator]:
     """Draw the pictures, and return the place of each one's title."""
-    problem, titles = gallery.problem, {}
-    drawings = {name: boundary_figure(fit, gallery.plane, cells=CELLS) for name, fit in gallery.fits.items()}
+    problem, plane, titles = gallery.problem, gallery.plane, {}
+    drawings = {name: boundary_figure(fit, plane, None, CELLS, THUMBNAIL_POINTS) for name, fit in gallery.fits.items()}
     # It has a tab of its own, so here it only fills a gap in the last line.
     if len(drawings) > 1 and len(drawings) % ACROSS:
-        drawings["Where they disagree"] = figures.disagreement_figure(problem, gallery.plane, gallery.disputed)
+        drawings["Where they disagree"] = figures.disagreement_figure(
+            problem, plane, gallery.disputed, most_points=THUMBNAIL_POINTS
+        )
     across = min(len(drawings), ACROSS) or 1
     height = 215 if len(drawings) > ACROSS else 300
     for place, (name, drawing) in enumerate(drawings.items()):
@@ -139,8 +142,8 @@ def _boundaries(gallery: Gallery, comparison: Comparison | None) -> dict[str, De
             titles[name] = st.markdown(_title(name, comparison))
             plot(thumbnail(drawing), f"Boundary: {name}", height, still=True)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"{figures.gallery_key(problem, gallery.plane)} {plane_caption(problem, gallery.plane)}")
-        axes_menu(problem, gallery.plane)
+        st.caption(f"{figures.gallery_key(problem, plane)} {plane_caption(problem, plane, THUMBNAIL_POINTS)}")
+        axes_menu(problem, plane)
     return titles
 
 

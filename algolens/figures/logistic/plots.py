@@ -22,11 +22,9 @@ def loss_curve(run: Path, step: int, loss: float) -> Figure:
     # A long run does nearly all its work at the start, which only a log scale leaves visible.
     powers = {"type": "log", "dtick": 1, "exponentformat": "SI"}
     x = powers if run.steps[-1] > 500 else {}
-    y = (
-        {"type": "log", "exponentformat": "power"}
-        if run.losses.max() > 300 * run.losses.min()
-        else {"rangemode": "tozero"}
-    )
+    span = np.ptp(np.log10(np.nan_to_num(run.losses, nan=1.0).clip(1e-300)))
+    # The strip is low: it has room for three or four labels.
+    y = powers | {"dtick": int(span // 3) + 1, "exponentformat": "power"} if span > 2.5 else {"rangemode": "tozero"}
     curve = line(run.steps, run.losses, name="loss", hovertemplate="Step %{x:,}: %{y:.5g}<extra></extra>")
     return strip([curve, _here(step, loss)], "step", "loss", x, y)
 

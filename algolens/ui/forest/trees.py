@@ -9,6 +9,7 @@ from algolens.experiment.plane import Plane
 from algolens.figures.boundary import boundary_figure, thumbnail
 from algolens.figures.canvas import Figure
 from algolens.figures.forest.bags import randomness_sentence
+from algolens.figures.points import THUMBNAIL_POINTS
 from algolens.ui.boundary import current_plane
 from algolens.ui.forest import selection
 from algolens.ui.forest.selection import ForestPage
@@ -43,7 +44,9 @@ def _gallery(page: ForestPage, picked: int) -> None:
             plot(drawing, f"Single tree {place}", THUMBNAIL_HEIGHT, still=True)
             kind: Any = "primary" if tree == picked else "secondary"
             st.button(f"Tree {tree + 1}", type=kind, width="stretch", on_click=selection.pick_tree, args=(tree + 1,))
+    if len(page.problem.y) > THUMBNAIL_POINTS:
+        st.caption(f"These draw a sample of about {THUMBNAIL_POINTS} rows.")
 
 
 def _small(fit: Fit[Any], plane: Plane) -> Figure:
-    return thumbnail(boundary_figure(fit, plane, cells=THUMBNAIL_CELLS))
+    return thumbnail(boundary_figure(fit, plane, cells=THUMBNAIL_CELLS, most_points=THUMBNAIL_POINTS))

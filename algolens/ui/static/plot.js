@@ -164,8 +164,10 @@ export default function (component) {
   clearTimeout(holder.later);
   loadPlotly(data.library).then(() => {
     // What is below the fold waits, so that it never delays what the user is looking at.
-    if (holder.getBoundingClientRect().top < innerHeight) draw(holder);
-    else holder.later = setTimeout(() => draw(holder), 250);
+    if (holder.getBoundingClientRect().top >= innerHeight) holder.later = setTimeout(() => draw(holder), 250);
+    // First drawings are slow, so each is painted before the next begins.
+    else if (!holder.drawn) holder.later = setTimeout(() => draw(holder));
+    else draw(holder);
   });
   return () => {
     holder.resizing.disconnect();
