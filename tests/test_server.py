@@ -27,6 +27,28 @@ APP = """
 
     app = st.App(main, lifespan=server.lifespan)
 """
+TELLING_APP = """
+    import socket
+    from pathlib import Path
+
+    import streamlit as st
+    from starlette.middleware import Middleware
+
+    from algolens.ui import server
+
+
+    def telling(app):
+        async def serve(scope, receive, send):
+            if scope["type"] == "websocket":
+                connection = receive.__self__.transport.get_extra_info("socket")
+                Path("no delay").write_text(str(bool(connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))))
+            await app(scope, receive, send)
+
+        return serve
+
+
+    app = st.App(lambda: None, middleware=[server.MIDDLEWARE[0], Middleware(telling)])
+"""
 
 
 def test_an_idle_server_lets_go_of_its_last_visitor(tmp_path):
@@ -69,3 +91,15 @@ def test_a_large_upload_never_touches_the_disk(tmp_path):
         page.get_by_text("100,000").first.wait_for()
     assert len(content) > 2**20
     assert not (tmp_path / "opened").exists()
+
+
+def test_the_browsers_socket_sends_without_delay(tmp_path, run_async):
+    (tmp_path / "app.py").write_text(textwrap.dedent(TELLING_APP))
+
+    async def come(url):
+        async with visit(url) as visitor:
+            await visitor.open("")
+
+    with stage.serve(cwd=tmp_path, env={"PYTHONPATH": str(stage.ROOT)}) as server:
+        run_async(come(server.url))
+    assert (tmp_path / "no delay").read_text() == "True"

@@ -2,9 +2,10 @@
 
 import asyncio
 import gc
+import socket
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from typing import Any
 
@@ -42,6 +43,19 @@ def _with_policy(app: ASGIApp) -> ASGIApp:
             await send(message)
 
         await app(scope, receive, send_with_policy)
+
+    return serve
+
+
+def _without_delay(app: ASGIApp) -> ASGIApp:
+    """Streamlit's socket keeps Nagle's rule, which holds back all but the first few of a run's messages for 40 ms."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        # ASGI offers no socket, but Uvicorn's `receive` belongs to an object that has one.
+        if transport := getattr(getattr(receive, "__self__", None), "transport", None):
+            with suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        await app(scope, receive, send)
 
     return serve
 
@@ -86,4 +100,4 @@ ROUTES = [
     Route("/{sub_path:path}library/plotly.min.js", _plotly_script),
     WebSocketRoute("/{sub_path:path}express/{token}", express.serve_lane),
 ]
-MIDDLEWARE = [Middleware(_with_policy), Middleware(gathering)]
+MIDDLEWARE = [Middleware(_without_delay), Middleware(_with_policy), Middleware(gathering)]

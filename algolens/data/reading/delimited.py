@@ -24,6 +24,7 @@ SAMPLE_CHARACTERS = 3_000
 FEWEST_SAMPLE_LINES = 8
 LONGEST_SAMPLE = 60_000
 LONGEST_LINE = 2_000_000
+WORTH_THREADS = 2_000_000
 WESTERN_HEAD_START = 0.005
 """A few accented letters fit several code pages about equally well, and Windows-1252 is by far the commonest."""
 _ICELANDIC_OR_TURKISH = "ðýþÐÝÞ".encode("cp1252")
@@ -190,7 +191,7 @@ def _even_columns(content: bytes, width: int, separator: str, quote: str, escape
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(content) > LONGEST_LINE),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(content) > WORTH_THREADS),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 quote_char=quote,

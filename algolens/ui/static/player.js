@@ -15,6 +15,11 @@ const KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "la
 // At a speed that can be read, every step's working is shown. Above it the working is greyed, and waits for a pause.
 const isHurried = (holder) => Boolean(holder.playing) && Number(holder.querySelector("select").value) >= USUAL_SPEED;
 
+function markPage(holder) {
+  holder.stage.toggleAttribute("data-hurried", isHurried(holder));
+  document.body.toggleAttribute("data-playing", Boolean(holder.playing));
+}
+
 function show(holder) {
   const { last, unit } = holder.component.data;
   const slider = holder.querySelector("input");
@@ -22,9 +27,7 @@ function show(holder) {
   slider.value = holder.wanted;
   // Changing the text in place is quicker: a tab's panel searches itself whenever a node is replaced.
   holder.querySelector("output").firstChild.data = `${unit} ${holder.wanted.toLocaleString("en")} of ${last.toLocaleString("en")}`;
-  // The player's own block comes first, and then what it plays.
-  holder.closest(".stVerticalBlock").parentElement.parentElement.toggleAttribute("data-hurried", isHurried(holder));
-  document.body.toggleAttribute("data-playing", Boolean(holder.playing));
+  markPage(holder);
   const play = holder.querySelector("[name=play]");
   play.ariaLabel = play.title = holder.playing ? "Pause" : "Play";
   play.querySelector("path").setAttribute("d", ICONS[holder.playing ? "pause" : "play"]);
@@ -65,6 +68,8 @@ function press(holder, name) {
 }
 
 function setUp(holder) {
+  // The block that holds the player's own, and then what it plays.
+  holder.stage = holder.closest(".stVerticalBlock").parentElement.parentElement;
   const button = (name, label) =>
     `<button name="${name}" title="${label}" aria-label="${label}"><svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg></button>`;
   const speeds = SPEEDS.map((speed) => `<option value="${speed}">${speed.toLocaleString("en")}/s</option>`).join("");
@@ -115,7 +120,7 @@ export default function (component) {
   update(holder);
   return () => {
     holder.playing = false;
-    document.body.removeAttribute("data-playing");
+    markPage(holder);
     document.removeEventListener("keydown", holder.onKey);
     document.removeEventListener("algolens-picture", holder.onPicture);
     holder.remove();
