@@ -1,4 +1,3 @@
-import asyncio
 import os
 import textwrap
 import time
@@ -51,7 +50,7 @@ TELLING_APP = """
 """
 
 
-def test_an_idle_server_lets_go_of_its_last_visitor(tmp_path):
+def test_an_idle_server_lets_go_of_its_last_visitor(tmp_path, run_async):
     (tmp_path / "app.py").write_text(textwrap.dedent(APP))
 
     async def come_and_go(url):
@@ -61,7 +60,7 @@ def test_an_idle_server_lets_go_of_its_last_visitor(tmp_path):
 
     settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1", "PYTHONPATH": str(stage.ROOT)}
     with stage.serve(cwd=tmp_path, env=settings) as server:
-        asyncio.run(come_and_go(server.url))
+        run_async(come_and_go(server.url))
         patience = time.monotonic() + 90
         while not (tmp_path / "released").exists() and time.monotonic() < patience:
             time.sleep(0.2)
