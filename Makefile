@@ -42,5 +42,5 @@ $(INSTALLED): requirements.txt pyproject.toml | $(BIN)/python
 	touch $@
 
 $(DEV_INSTALLED): requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ $(INSTALLED)
