@@ -12,7 +12,7 @@ from algolens.experiment.posters import poster
 from algolens.experiment.problem import Problem, Question
 from algolens.experiment.regions import Regions
 
-COMPILING = "Compiling the algorithms. Only the first start needs this, and it takes about half a minute…"
+COMPILING = "Compiling the algorithms. Only the first start needs this, and it takes about a minute…"
 
 
 def warm_all() -> None:
