@@ -213,7 +213,7 @@ class Errors:
         return _sum_of_squares(self.deviations)
 
 
-def errors(actual: Floats, predicted: Floats) -> Errors:
+def errors(actual: Floats, predicted: Floats | float) -> Errors:
     # Measured from the first value, a constant target deviates by exactly zero, whatever its mean rounds to.
     shifted = actual - actual[0]
     return Errors(actual - predicted, shifted - shifted.mean())

@@ -16,7 +16,7 @@ class Moments(NamedTuple):
     squares: Floats
     """Σ (x − mean)². Exactly 0 where the values are all the same."""
 
-    def merged(self) -> "Moments":
+    def merged(self) -> Moments:
         """The same for all classes together: three (columns,) arrays."""
         counts = self.counts.sum(axis=0)
         # Measuring from one class's mean keeps a constant column exactly constant.

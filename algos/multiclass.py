@@ -8,16 +8,13 @@ Two classes need one machine. Its positive side (y = +1, f(x) > 0) is always the
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
-from typing import Generic, TypeVar
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.work import in_parallel, in_turn, kernel
-
-Fit = TypeVar("Fit")
 
 SCHEMES = {"ovr": "one-vs-rest", "ovo": "one-vs-one"}
 REST = -1
@@ -71,7 +68,7 @@ class Ballot:
 
 
 @dataclass(frozen=True, eq=False)
-class Machines(Generic[Fit]):
+class Machines[Fit]:
     """Fitted machines, and the rule that turns their values f(x) into one score for each class."""
 
     scheme: str
@@ -117,7 +114,9 @@ class Machines(Generic[Fit]):
         return np.array([task.positive for task in self.tasks]), np.array([task.negative for task in self.tasks])
 
 
-def fit_machines(fit: Callable[[Task], Fit], y: Ints, n_classes: int, scheme: str, *, cost: float) -> Machines[Fit]:
+def fit_machines[Fit](
+    fit: Callable[[Task], Fit], y: Ints, n_classes: int, scheme: str, *, cost: float
+) -> Machines[Fit]:
     """Fit each two-class problem of `scheme`. `cost` is a rough count of the multiplications in one fit."""
     if n_classes == 2:
         task = Task(1, 0, y, True)

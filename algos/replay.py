@@ -12,15 +12,14 @@ Fitting and showing call the same function, so what is shown is what was compute
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.work import report
 
-State = TypeVar("State", bound=tuple[Any, ...])
-Advance: TypeAlias = Callable[[State, int, Floats], tuple[int, int]]
+type Advance[State: tuple[Any, ...]] = Callable[[State, int, Floats], tuple[int, int]]
 
 OPERATIONS_PER_CHUNK = 5_000_000
 MOST_CHECKPOINTS = 256
@@ -41,7 +40,7 @@ class Ending(IntEnum):
 
 
 @dataclass(frozen=True)
-class Step(Generic[State]):
+class Step[State: tuple[Any, ...]]:
     number: int
     """Counted from 1: step k leads from state k - 1 to state k."""
     before: State
@@ -50,7 +49,7 @@ class Step(Generic[State]):
 
 
 @dataclass(frozen=True, eq=False)
-class Replay(Generic[State]):
+class Replay[State: tuple[Any, ...]]:
     advance: Advance[State]
     log_width: int
     checkpoints: list[State]
@@ -104,7 +103,9 @@ class Replay(Generic[State]):
         return np.unique(np.where(is_far & (len(self.checkpoints) > 4 * FAR), steps - steps % self.spacing, steps))
 
 
-def run(advance: Advance[State], state: State, *, most_steps: int, step_cost: float, log_width: int) -> Replay[State]:
+def run[State: tuple[Any, ...]](
+    advance: Advance[State], state: State, *, most_steps: int, step_cost: float, log_width: int
+) -> Replay[State]:
     """Advance `state` until the solver ends the run or `most_steps` are taken.
 
     `step_cost`, a rough count of the multiplications in one step, sets how often progress is reported.
@@ -124,9 +125,9 @@ def run(advance: Advance[State], state: State, *, most_steps: int, step_cost: fl
         report(done / most_steps)
 
 
-def _room_for(state: State) -> int:
+def _room_for[State: tuple[Any, ...]](state: State) -> int:
     return min(MOST_CHECKPOINTS, max(4, CHECKPOINT_BYTES // sum(array.nbytes for array in state)))
 
 
-def _copy(state: State) -> State:
+def _copy[State: tuple[Any, ...]](state: State) -> State:
     return type(state)(*[array.copy() for array in state])

@@ -1,7 +1,7 @@
 """The one gate for input: any table becomes a matrix of floats, and any target becomes codes or numbers."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,6 @@ import pandas as pd
 
 from algos.arrays import Data, Floats, Ints, Labels
 from algos.errors import FitError
-from algos.lazy import cached_property
 from algos.work import kernel
 
 UNSEEN = -1.0
@@ -27,7 +26,7 @@ class Schema:
     """Whether the names came from a DataFrame, and so can be matched against another."""
 
     @classmethod
-    def learn(cls, X: Data) -> tuple["Schema", Floats]:
+    def learn(cls, X: Data) -> tuple[Schema, Floats]:
         table = _as_table(X)
         if 0 in table.shape:
             raise FitError("There must be at least one row and one feature to learn from.")
@@ -145,5 +144,5 @@ def _encode_column(name: str, column: pd.Series, levels: dict[Any, int] | None) 
         return np.array([*(levels.get(label, UNSEEN) for label in found.tolist()), np.nan])[codes]
     try:
         return column.to_numpy(np.float64, na_value=np.nan)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise FitError(f"{name} must hold numbers, but it holds text.") from None

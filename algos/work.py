@@ -6,13 +6,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -22,12 +18,12 @@ _listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", d
 _USUAL: dict[str, Any] = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": True}
 
 
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function](**options: Any) -> Callable[[Function], Function]:
     """Compile a function with Numba, cached on disk and free of the GIL."""
     return numba.njit(**_USUAL | options)
 
 
-def in_place(**options: Any) -> Callable[[Function], Function]:
+def in_place[Function](**options: Any) -> Callable[[Function], Function]:
     """A kernel that makes no array. It is spared Numba's reference counts, which slow short loops."""
     return kernel(_nrt=False, **options)
 
@@ -47,7 +43,7 @@ def report(share_done: float) -> None:
         listener(share_done)
 
 
-def in_turn(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def in_turn[Item, Result](function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Map over `items` in this thread. Whatever each call reports counts as its part of the whole."""
     outer = _listener.get()
     if outer is None:
@@ -60,7 +56,7 @@ def in_turn(function: Callable[[Item], Result], items: Sequence[Item]) -> list[R
     return results
 
 
-def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def in_parallel[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map over `items` on all cores, keeping their order.
 
     The caller works too, so a small job never waits for someone else's large one to leave the pool.

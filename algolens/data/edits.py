@@ -12,7 +12,7 @@ added rows continue that numbering; columns are named by position.
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from algolens.data.limits import MAX_NUMBER
 from algolens.data.preprocessing import is_numeric
 from algolens.data.table import DataError
 
-Edit: TypeAlias = list[Any]
+type Edit = list[Any]
 
 
 def apply_edits(original: pd.DataFrame, edits: Sequence[Edit]) -> pd.DataFrame:
@@ -42,7 +42,7 @@ def apply_edits(original: pd.DataFrame, edits: Sequence[Edit]) -> pd.DataFrame:
                     frame = frame.iloc[:0]
                 case _:
                     raise ValueError
-    except (ValueError, TypeError, LookupError, OverflowError):
+    except ValueError, TypeError, LookupError, OverflowError:
         raise DataError("These edits do not fit this table.") from None
     return frame
 

@@ -6,14 +6,13 @@ digit. More rows extend the same table, and more noise pushes the same points fu
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
 from algos.arrays import Floats, Ints, Labels
 from algos.settings import setting
 
-Columns: TypeAlias = dict[str, Labels]
+type Columns = dict[str, Labels]
 """The features by name, then the target."""
 
 

@@ -1,12 +1,12 @@
 """Filling, scaling and one-hot encoding, for the models that need finite numbers. Learnt on training rows only."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 
 MOST_LEVELS = 20
 """A category keeps a column for this many of its commonest levels; rarer ones share all zeros."""
@@ -36,7 +36,7 @@ class NumberStep:
     spread: float
 
     @classmethod
-    def learn(cls, column: pd.Series, scale: bool) -> "NumberStep":
+    def learn(cls, column: pd.Series, scale: bool) -> NumberStep:
         fill = float(np.nan_to_num(typical_value(column)))
         if not scale:
             return cls(str(column.name), fill, 0.0, 1.0)
@@ -64,7 +64,7 @@ class CategoryStep:
     n_rare: int
 
     @classmethod
-    def learn(cls, column: pd.Series) -> "CategoryStep":
+    def learn(cls, column: pd.Series) -> CategoryStep:
         codes, found = pd.factorize(column, sort=True)
         commonest_first = found[np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")].tolist()
         kept = sorted(commonest_first[:MOST_LEVELS])
@@ -89,7 +89,7 @@ class Preprocessor:
     scale: bool
 
     @classmethod
-    def learn(cls, rows: pd.DataFrame, scale: bool = True) -> "Preprocessor":
+    def learn(cls, rows: pd.DataFrame, scale: bool = True) -> Preprocessor:
         steps = (NumberStep.learn(c, scale) if is_numeric(c) else CategoryStep.learn(c) for _, c in rows.items())
         return cls(tuple(steps), scale)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from algolens.experiment.memo import Memo
 from algolens.experiment.regions import Regions
 from algos import metrics
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.significance import Gap, level_among, paired_gap
 
 

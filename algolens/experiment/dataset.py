@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from algolens.data.samples import SAMPLES, Recipe, Sample, load_sample
 from algolens.data.table import Table
 from algolens.experiment.memo import Memo
 from algolens.experiment.split import FEWEST_ROWS_TO_HOLD_OUT
-from algos.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,8 @@ from algolens.experiment.memo import Memo
 from algolens.experiment.problem import Problem
 from algos.arrays import Floats, Ints
 from algos.grid import Grid
-from algos.lazy import cached_property
 from algos.metrics import root_mean_square
 from algos.work import in_turn
-
-Model = TypeVar("Model")
 
 ROWS_AT_ONCE = 20_000
 
@@ -40,10 +38,10 @@ class Plan:
     def needs(self) -> Needs:
         return Needs(not self.model.takes_any_table, self.scale and self.entry.scales, self.entry.most_rows)
 
-    def with_settings(self, **settings: Any) -> "Plan":
+    def with_settings(self, **settings: Any) -> Plan:
         return replace(self, model=replace(self.model, **settings))
 
-    def fit(self, problem: Problem, rows: Ints | None = None) -> "Fit[Any]":
+    def fit(self, problem: Problem, rows: Ints | None = None) -> Fit[Any]:
         """Fit to the training rows, or to `rows`. Preprocessing is learnt on those rows alone."""
         if not problem.is_regression and len(problem.classes) < 2:
             raise DataError(
@@ -59,12 +57,12 @@ class Plan:
             inputs = Inputs.learn(problem, self.needs, rows)
         return self.fit_inputs(problem, inputs)
 
-    def fit_inputs(self, problem: Problem, inputs: Inputs) -> "Fit[Any]":
+    def fit_inputs(self, problem: Problem, inputs: Inputs) -> Fit[Any]:
         return Fit(problem, self, inputs, replace(self.model).fit(inputs.X_train, problem.labels[inputs.train]))
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(Generic[Model]):
+class Fit[Model]:
     problem: Problem
     plan: Plan
     inputs: Inputs
@@ -72,7 +70,7 @@ class Fit(Generic[Model]):
     memo: Memo = field(default_factory=lambda: Memo(24), repr=False, init=False)
     """For whatever is worked out from this fit."""
 
-    def showing(self, model: Any) -> "Fit[Any]":
+    def showing(self, model: Any) -> Fit[Any]:
         """The same experiment seen through another state of its model: an earlier step, or one tree of a forest.
 
         `model` needs `score_encoded`, `score_grid` and `scores_are_probabilities`, or for a regression

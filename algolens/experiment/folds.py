@@ -3,7 +3,7 @@
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from algolens.experiment.problem import Problem
 from algolens.experiment.split import stratified_sample
 from algos import FitError, metrics
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.significance import standard_deviation
 from algos.work import in_turn, listening
 
@@ -34,7 +33,7 @@ class Folds:
     """Train on no more than this many of the rows outside a fold."""
 
     @classmethod
-    def deal(cls, problem: Problem, k: int, most_rows: int | None = None) -> "Folds":
+    def deal(cls, problem: Problem, k: int, most_rows: int | None = None) -> Folds:
         """Shuffle, sort by class and deal like cards, so every fold gets its share of every class."""
         seed, train = problem.question.seed, problem.train
         rows = train[stratified_sample(problem.strata[train], most_rows or len(train), seed)]

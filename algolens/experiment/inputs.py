@@ -1,6 +1,7 @@
 """A problem's rows as one kind of model takes them, and a plain account of what was done to them."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from algolens.experiment.memo import Memo
 from algolens.experiment.problem import Problem
 from algolens.experiment.split import stratified_sample
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.schema import Schema
 
 MOST_ENCODED_CELLS = 200_000_000
@@ -25,7 +25,7 @@ class Needs:
     scale: bool = False
     most_rows: int | None = None
 
-    def on(self, n_rows: int) -> "Needs":
+    def on(self, n_rows: int) -> Needs:
         """Without a limit that so few rows do not reach, so that more models can share their inputs."""
         return replace(self, most_rows=None) if self.most_rows and n_rows <= self.most_rows else self
 
@@ -45,7 +45,7 @@ class Inputs:
     memo: Memo = field(default_factory=lambda: Memo(6), repr=False)
 
     @classmethod
-    def learn(cls, problem: Problem, needs: Needs, offered: Ints) -> "Inputs":
+    def learn(cls, problem: Problem, needs: Needs, offered: Ints) -> Inputs:
         train = offered[stratified_sample(problem.strata[offered], needs.most_rows or len(offered), 0)]
         preprocessor = Preprocessor.learn(problem.X.iloc[train], needs.scale) if needs.numbers else None
         if preprocessor and len(preprocessor.names) * len(problem.X) > MOST_ENCODED_CELLS:

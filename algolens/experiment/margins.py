@@ -30,7 +30,7 @@ class Margins:
     positive: Floats
 
     @classmethod
-    def of(cls, fit: Fit[SVM], plane: Plane, machine: Any) -> "Margins":
+    def of(cls, fit: Fit[SVM], plane: Plane, machine: Any) -> Margins:
         """`machine` is a `Solution` or a `Line`."""
         scores = machine.decide_grid(plane.grid(fit.inputs))
         return cls(*(contour(plane, scores, level) for level in (-1, 0, 1)))

@@ -1,9 +1,7 @@
 """A small bounded cache, for results that should live and die with their owner."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any
 
 
 class Memo:
@@ -11,7 +9,7 @@ class Memo:
         self.size = size
         self._values: dict[Hashable, Any] = {}
 
-    def __call__(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def __call__[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The value kept under `key`, computed if there is none. The least recently used value makes room."""
         try:
             value = self._values.pop(key)

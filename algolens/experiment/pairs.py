@@ -34,7 +34,7 @@ class Pair:
     """The rows left out for a blank in either column."""
 
     @classmethod
-    def of(cls, problem: Problem, x_name: str, y_name: str, groups: int) -> "Pair":
+    def of(cls, problem: Problem, x_name: str, y_name: str, groups: int) -> Pair:
         """Numbers are cut into `groups` of equal size. With 0, X is cut where a tree cuts it, and Y in halves."""
         x, y = (problem.frame[name].iloc[problem.train] for name in (x_name, y_name))
         known = x.notna() & y.notna()

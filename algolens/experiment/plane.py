@@ -30,7 +30,7 @@ class Axis:
     n_hidden_levels: int = 0
 
     @classmethod
-    def over(cls, problem: Problem, feature: str) -> "Axis":
+    def over(cls, problem: Problem, feature: str) -> Axis:
         # The unedited rows count too, so the picture holds still while points are erased.
         original, edited = problem.dataset.table.frame[feature], problem.frame[feature]
         if not is_numeric(original):
@@ -80,7 +80,7 @@ class Plane:
     """The value of each other feature. If there are any, the picture is a slice."""
 
     @classmethod
-    def through(cls, problem: Problem, x: str, y: str | None, row: pd.DataFrame | None = None) -> "Plane":
+    def through(cls, problem: Problem, x: str, y: str | None, row: pd.DataFrame | None = None) -> Plane:
         """The plane of two features, through the typical training row or through a given one."""
         values = typical_row(problem) if row is None else {name: row[name].iloc[0] for name in problem.features}
         held = {name: value for name, value in values.items() if name not in (x, y)}

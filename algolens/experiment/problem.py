@@ -3,6 +3,7 @@
 import json
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -19,7 +20,6 @@ from algolens.experiment.dataset import Dataset
 from algolens.experiment.memo import Memo
 from algolens.experiment.split import stratified_pick, usual_test_share
 from algos.arrays import Flags, Floats, Ints, Labels
-from algos.lazy import cached_property
 from algos.schema import encode_classes
 
 
@@ -37,7 +37,7 @@ class Question:
     """What-if edits, as JSON."""
 
     @classmethod
-    def suggested(cls, dataset: Dataset, **changes: Any) -> "Question":
+    def suggested(cls, dataset: Dataset, **changes: Any) -> Question:
         table = dataset.table
         share = usual_test_share(len(table.frame))
         return cls(**{"target": table.target, "features": tuple(table.features), "test_share": share, **changes})
@@ -63,7 +63,7 @@ class Problem:
     memo: Memo = field(default_factory=lambda: Memo(24), repr=False)
 
     @classmethod
-    def pose(cls, dataset: Dataset, question: Question) -> "Problem":
+    def pose(cls, dataset: Dataset, question: Question) -> Problem:
         original, target = dataset.table.frame, question.target
         if not question.features:
             raise DataError("Choose at least one feature to learn from.")

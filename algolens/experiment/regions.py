@@ -1,6 +1,7 @@
 """What a fitted model answers all over a plane: the winning class, how clearly it wins, and the edges."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import contourpy
@@ -9,7 +10,6 @@ import numpy as np
 from algolens.experiment.fit import Fit
 from algolens.experiment.plane import CELLS, Axis, Plane
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Regions:
     are_probabilities: bool
 
     @classmethod
-    def of(cls, fit: Fit[Any], plane: Plane, cells: int = CELLS) -> "Regions":
+    def of(cls, fit: Fit[Any], plane: Plane, cells: int = CELLS) -> Regions:
         return fit.memo(
             ("regions", plane.key, cells),
             lambda: cls(plane, fit.outputs_on(plane.grid(fit.inputs, cells)), fit.gives_probabilities),

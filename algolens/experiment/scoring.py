@@ -1,6 +1,7 @@
 """One fit, judged on its test rows or on its training rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from algolens.experiment.fit import Fit
 from algos import metrics
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ class Dial:
     values: tuple[Any, ...]
 
     @classmethod
-    def of(cls, model: Any, name: str, most: int) -> "Dial":
+    def of(cls, model: Any, name: str, most: int) -> Dial:
         """Offered values at even steps, with the default and the one in use."""
         setting = settings_of(model)[name]
         offered = list(setting.offered)

@@ -1,14 +1,14 @@
 """The house style for Plotly figures. They are plain dicts: building graph objects costs more than the fit."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import orjson
 
 from algolens.figures.palette import INK, MUTED, PAPER, RULE
 
-Figure: TypeAlias = dict[str, Any]
-Trace: TypeAlias = dict[str, Any]
+type Figure = dict[str, Any]
+type Trace = dict[str, Any]
 
 _AXIS = {
     "gridcolor": RULE,

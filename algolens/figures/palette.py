@@ -31,7 +31,7 @@ class ClassLook:
     markers: list[str]
 
     @classmethod
-    def of(cls, problem: Problem) -> "ClassLook":
+    def of(cls, problem: Problem) -> ClassLook:
         slots = problem.class_slots
         colours = [COLOURS[slot % len(COLOURS)] for slot in slots]
         return cls(problem.class_names, colours, [MARKERS[slot % len(MARKERS)] for slot in slots])

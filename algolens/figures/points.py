@@ -29,7 +29,7 @@ class Points:
     most: int = MOST_POINTS
 
     @classmethod
-    def on(cls, problem: Problem, plane: Plane) -> "Points":
+    def on(cls, problem: Problem, plane: Plane) -> Points:
         return problem.memo(("points", plane.x, plane.y), lambda: cls(problem, *_positions(problem, plane)))
 
     @property

@@ -26,7 +26,7 @@ class Measure:
     is_error: bool
 
     @classmethod
-    def of(cls, problem: Problem) -> "Measure":
+    def of(cls, problem: Problem) -> Measure:
         return cls(problem.is_regression)
 
     @property

@@ -28,7 +28,7 @@ HEIGHT = 430
 
 
 def boundary(
-    page: "ModelPage[Any]",
+    page: ModelPage[Any],
     overlay: Callable[[Plane, Points], Overlay] | None = None,
     *,
     fit: Fit[Any] | None = None,

@@ -72,7 +72,7 @@ class Gallery:
     failures: dict[str, str]
 
     @classmethod
-    def of(cls, problem: Problem, plans: Mapping[str, Plan]) -> "Gallery":
+    def of(cls, problem: Problem, plans: Mapping[str, Plan]) -> Gallery:
         plane, by_model = current_plane(problem), visitor_memo("compared fits", MOST_MODELS)
 
         def drawn(plan: Plan) -> Fit[Any] | Failure:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import streamlit as st
 
 STATIC = Path(__file__).parent / "static"
 
-Event: TypeAlias = dict[str, Any]
+type Event = dict[str, Any]
 
 
 class Component:

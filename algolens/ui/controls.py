@@ -1,7 +1,7 @@
 """Widgets whose values live in the link, and the widgets that an estimator's declared settings call for."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -10,7 +10,6 @@ from algolens.figures.numbers import significant
 from algolens.ui import link
 from algos.settings import Setting, settings_of
 
-Value = TypeVar("Value")
 Kind = Literal["menu", "buttons", "slider"]
 
 
@@ -26,7 +25,7 @@ def bind(name: str, value: Any, on_change: Callable[[Any], None], identity: Any 
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def pick(
+def pick[Value](
     name: str,
     label: str,
     options: Sequence[Value],

@@ -25,7 +25,7 @@ def pack(value: Any) -> str:
 def unpack(token: str) -> list[Any]:
     try:
         value = json.loads(zlib.decompressobj().decompress(base64.urlsafe_b64decode(token + "=="), MOST_BYTES))
-    except (zlib.error, RecursionError):
+    except zlib.error, RecursionError:
         raise ValueError(token) from None
     if not isinstance(value, list):
         raise ValueError(token)

@@ -9,14 +9,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from algolens.data.samples import SAMPLES
 from algolens.figures import escape
-
-Value = TypeVar("Value")
 
 VERSION = "1"
 UPLOAD = "upload"
@@ -130,14 +128,14 @@ def get(name: str) -> str | None:
     return _store(name).get(name)
 
 
-def read(name: str, parse: Callable[[str], Value], default: Value) -> Value:
+def read[Value](name: str, parse: Callable[[str], Value], default: Value) -> Value:
     """A choice, or `default`. If `parse` raises ValueError or LookupError, the choice is dropped with a message."""
     text = get(name)
     if text is None:
         return default
     try:
         return parse(text)
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         del _store(name)[name]
         if _link().just_opened:
             shown = escape.name(f"{name}={text}", 48)

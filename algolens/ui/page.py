@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import Any
 
 import streamlit as st
 
@@ -25,11 +26,7 @@ from algolens.ui.source import choose_dataset
 from algolens.ui.waiting import kept, visitor_memo
 from algos import FitError
 from algos.arrays import Floats
-from algos.lazy import cached_property
 from algos.settings import settings_of
-
-Model = TypeVar("Model")
-Value = TypeVar("Value")
 
 
 class NothingToShow(Exception):
@@ -37,7 +34,7 @@ class NothingToShow(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class ModelPage(Generic[Model]):
+class ModelPage[Model]:
     fit: Fit[Model]
     before_edit: Fit[Model] | None
     """The fit before the latest what-if edit, if that is what just changed."""
@@ -69,7 +66,7 @@ class ModelPage(Generic[Model]):
         st.markdown(sentence)
         st.markdown(score_line(self.fit, self.before_edit))
 
-    def kept(self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
+    def kept[Value](self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
         """Something costly about this fit: computed once, with progress."""
         return kept(self.fit.memo, key, compute, doing)
 

@@ -25,13 +25,13 @@ class Pin:
     scale: bool = True
 
     @classmethod
-    def of(cls, plan: Plan) -> "Pin":
+    def of(cls, plan: Plan) -> Pin:
         defaults = type(plan.model)()
         changed = {name: value for name, value in _in_effect(plan.model).items() if value != getattr(defaults, name)}
         return cls(plan.entry, changed, plan.scale or not plan.entry.scales)
 
     @classmethod
-    def parse(cls, token: str) -> "Pin":
+    def parse(cls, token: str) -> Pin:
         path, *pairs = token.split(":")
         entry, texts = MODELS[path], dict(pair.split("=") for pair in pairs)
         scale = texts.pop("scale", "true") != "false"

@@ -2,15 +2,12 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import TypeVar
 
 import streamlit as st
 
 from algolens.experiment import warm_up
 from algolens.experiment.memo import Memo
 from algos.work import listening
-
-Value = TypeVar("Value")
 
 QUIET_SECONDS = 0.3
 UPDATE_SECONDS = 0.1
@@ -23,7 +20,7 @@ def visitor_memo(name: str, size: int) -> Memo:
     return memo
 
 
-def kept(memo: Memo, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
+def kept[Value](memo: Memo, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
     """`memo(key, compute)`, with a progress bar if it takes long. `compute` reports through algos.work."""
     if key in memo:
         # The slot is there on every run, so that what follows it keeps its place and is not redrawn.

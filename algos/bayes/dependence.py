@@ -115,7 +115,7 @@ def _correlations(X: Floats, y: Ints, n_classes: int, a: int, b: int) -> tuple[F
 def _correlation_ratios(levels: Moments) -> tuple[Floats, Floats, Floats, Floats]:
     counts, _, squares = levels.merged()
     explained = np.maximum(squares - levels.squares.sum(axis=0), 0)
-    freedom = np.sign(squares) * ((levels.counts > 0).sum(axis=0) - 1)
+    freedom = np.sign(squares) * ((levels.counts > 0).sum(axis=0) - 1.0)
     return counts, np.sqrt(_ratio(explained, squares)), np.ones(len(counts)), freedom
 
 

@@ -27,7 +27,7 @@ class CountTables:
     logs: Floats
 
     @classmethod
-    def learn(cls, X: Floats, y: Ints, n_classes: int, schema: Schema, alpha: float) -> "CountTables":
+    def learn(cls, X: Floats, y: Ints, n_classes: int, schema: Schema, alpha: float) -> CountTables:
         n_levels = schema.n_levels
         columns, starts = np.flatnonzero(n_levels), np.append(0, np.cumsum(n_levels))
         counts = np.zeros((starts[-1], n_classes))
@@ -36,7 +36,7 @@ class CountTables:
         _count(X, y, columns, starts, counts)
         return cls(columns, starts, counts, counts).smoothed(alpha)
 
-    def smoothed(self, alpha: float) -> "CountTables":
+    def smoothed(self, alpha: float) -> CountTables:
         sizes = np.diff(self.starts)[self.columns]
         totals = np.repeat(np.add.reduceat(self.counts, self.starts[self.columns]), sizes, axis=0)
         # A class that never shows the column has 0/0. Any smoothing at all makes its levels equally likely.
@@ -71,7 +71,7 @@ class BellCurves:
     """−1 / 2σ²."""
 
     @classmethod
-    def learn(cls, X: Floats, y: Ints, n_classes: int, schema: Schema, ddof: int, floor: float) -> "BellCurves":
+    def learn(cls, X: Floats, y: Ints, n_classes: int, schema: Schema, ddof: int, floor: float) -> BellCurves:
         with np.errstate(all="ignore"):
             moments = class_moments(X, y, n_classes)
             overall = moments.merged()

@@ -142,7 +142,7 @@ def zero_count_example(model: NaiveBayes) -> ZeroCount | None:
     if not len(levels):
         return None
     levels, classes = levels[:MOST_ZEROS_TRIED], classes[:MOST_ZEROS_TRIED]
-    columns = np.searchsorted(tables.starts, levels, side="right") - 1
+    columns = np.digitize(levels, tables.starts) - 1
     typical = model.curves_.means.copy()
     for column in tables.columns:
         typical[:, column] = tables.counts[tables.of(column)].argmax(axis=0)

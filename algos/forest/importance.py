@@ -6,6 +6,7 @@ tree's out-of-bag rows, and sees how much worse the tree then does on them.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from algos.arrays import Floats, Ints, Labels
 from algos.estimator import Classifier
 from algos.forest.models import Forest
 from algos.forest.oob import require_oob_rows, rows_left_out
-from algos.lazy import cached_property
 from algos.metrics import root_mean_square
 from algos.work import in_parallel
 
@@ -45,7 +45,7 @@ class Importance:
         """The features, most important first."""
         return np.argsort(-self.mean, kind="stable")
 
-    def as_shares(self) -> "Importance":
+    def as_shares(self) -> Importance:
         return Importance(self.by_tree / (self.total or 1.0))
 
 

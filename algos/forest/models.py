@@ -6,6 +6,7 @@ A row is *out of bag* for the trees that never drew it. Their verdict on it esti
 import copy
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,6 @@ from algos.estimator import Classifier, Estimator, Regressor
 from algos.forest.bagging import Bag, grow_members, tree_seeds
 from algos.forest.voting import tally, tally_on_grid
 from algos.grid import Grid
-from algos.lazy import cached_property
 from algos.settings import choice, seed, setting, switch
 from algos.tree.grower import make_table
 from algos.tree.models import DecisionTree, RegressionTree, TreeModel

@@ -1,12 +1,12 @@
 """How the trees vote on one row."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
 from algos.forest.models import Forest
-from algos.lazy import cached_property
 from algos.work import in_turn
 
 
@@ -52,14 +52,14 @@ class Poll:
     def is_tied(self) -> bool:
         return int(np.sum(self.means == self.means.max())) > 1
 
-    def first(self, n_trees: int) -> "Poll":
+    def first(self, n_trees: int) -> Poll:
         return self._among(slice(n_trees))
 
-    def out_of_bag(self) -> "Poll":
+    def out_of_bag(self) -> Poll:
         """The poll of the trees that never saw the row. There may be none."""
         return self._among(self.times_drawn == 0)
 
-    def _among(self, asked: slice | Flags) -> "Poll":
+    def _among(self, asked: slice | Flags) -> Poll:
         return replace(self, trees=self.trees[asked], outputs=self.outputs[asked], times_drawn=self.times_drawn[asked])
 
     @property

@@ -4,13 +4,13 @@ It takes a cell for every pair, so it is worked out among a limited number of ro
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.errors import FitError
 from algos.forest.models import Forest
-from algos.lazy import cached_property
 from algos.work import in_turn
 
 MOST_ROWS = 1_000

@@ -28,7 +28,7 @@ class SharedCovariance:
     shrinkage: float
 
     @classmethod
-    def learn(cls, X: Floats, y: Ints, moments: Moments, shrinkage: float | str | None) -> "SharedCovariance":
+    def learn(cls, X: Floats, y: Ints, moments: Moments, shrinkage: float | str | None) -> SharedCovariance:
         n, d = X.shape
         degrees = max(n - len(moments.means), 1)
         scales = _scales(moments, degrees)

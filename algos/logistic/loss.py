@@ -40,13 +40,13 @@ class Problem(NamedTuple):
     """X transposed, and a row of 1s; or empty. With few features, a pass is several times quicker along columns."""
 
     @classmethod
-    def of(cls, X: Floats, y: Ints, n_vectors: int, C: float) -> "Problem":
+    def of(cls, X: Floats, y: Ints, n_vectors: int, C: float) -> Problem:
         _, means, squares = class_moments(X, np.zeros(len(y), np.int64), 1)
         spreads = np.sqrt((squares[0] + 4 / C) / len(y))
         spreads[spreads == 0] = 1
         return cls(X, y.astype(np.int64, copy=False), np.arange(len(y)), n_vectors, 1 / float(C), means[0], spreads)
 
-    def with_columns(self) -> "Problem":
+    def with_columns(self) -> Problem:
         """For a run that passes over all the rows, in order, many times. Zeros fill up the last block."""
         columns = lined_up(self.shape[1], math.ceil(len(self.y) / BLOCK) * BLOCK)
         columns[:] = 0.0

@@ -7,12 +7,12 @@ Both take the same steps in any units, so they work in standardised ones, where 
 """
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from algos.arrays import Floats
-from algos.lazy import cached_property
 from algos.logistic.loss import Problem, is_flat
 from algos.replay import Ending, Replay, run
 from algos.vectors import add, dot

@@ -1,12 +1,12 @@
 """One solver's run on one problem, and the records that show its working."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.logistic.descent import Plan, safe_rate
 from algos.logistic.loss import Problem
 from algos.logistic.newton import Newton

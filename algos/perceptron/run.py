@@ -1,11 +1,11 @@
 """One perceptron's run on two classes, and the records that show its working."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.linear import WeightedSum
 from algos.perceptron import rule
 from algos.perceptron.rule import Problem, State

@@ -39,7 +39,7 @@ class Lift:
     lifted_correct: int
 
     @classmethod
-    def fit(cls, feature_map: FeatureMap, X: Floats, signs: Floats, C: float) -> "Lift":
+    def fit(cls, feature_map: FeatureMap, X: Floats, signs: Floats, C: float) -> Lift:
         lifted = feature_map(X)
         before, after = (SVM(kernel="linear", C=C).fit(points, signs) for points in (X, lifted))
         correct = int(np.sum(before.predict(X) == signs)), int(np.sum(after.predict(lifted) == signs))

@@ -1,11 +1,11 @@
 """One fitted two-class machine, and the records that explain it: a step of its run, a row's score, a refit."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.lazy import cached_property
 from algos.multiclass import Task
 from algos.replay import Replay
 from algos.svm.kernels import RBF

@@ -1,13 +1,13 @@
 """From each machine's f(x) to class scores, for rows and for grids."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.grid import Grid, GridAxis
-from algos.lazy import cached_property
 from algos.multiclass import REST, Machines
 from algos.svm.kernels import LINEAR, Kernel
 from algos.svm.sums import KernelSums
@@ -25,7 +25,7 @@ class Scorer:
     solutions: list[Any]
     """A `Solution` for each machine. With the linear kernel, anything that has a `w` and a `b` will do."""
 
-    def replacing(self, machine: int, solution: Any) -> "Scorer":
+    def replacing(self, machine: int, solution: Any) -> Scorer:
         """The model as it would be with one machine in another state, such as an earlier step."""
         return replace(self, solutions=[*self.solutions[:machine], solution, *self.solutions[machine + 1 :]])
 

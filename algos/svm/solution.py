@@ -8,12 +8,12 @@ D ≤ P always, and they meet at the optimum.
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.grid import Grid
-from algos.lazy import cached_property
 from algos.svm.kernels import LINEAR
 from algos.svm.rounds import Problem, SmoState
 from algos.svm.smo import ROUNDING
@@ -43,7 +43,7 @@ class Solution:
     pull: Floats
 
     @classmethod
-    def of(cls, problem: Problem, state: SmoState) -> "Solution":
+    def of(cls, problem: Problem, state: SmoState) -> Solution:
         return cls(problem, state.beta, problem.current_pulls(state))
 
     @property

@@ -8,14 +8,13 @@ not fade near the optimum, so the stride must: it falls as 1/t at first, and fas
 
 import math
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.grid import Grid
-from algos.lazy import cached_property
 from algos.replay import Ending, Replay, run
 from algos.svm.solution import Solution
 from algos.vectors import add, dot
@@ -43,7 +42,7 @@ class Line:
     b: float
 
     @classmethod
-    def of(cls, state: DescentState) -> "Line":
+    def of(cls, state: DescentState) -> Line:
         return cls(state.weights[:-1], float(state.weights[-1]))
 
     def decide_grid(self, grid: Grid) -> Floats:
@@ -73,7 +72,7 @@ class Descent:
     run: Replay[DescentState]
 
     @classmethod
-    def towards(cls, target: Solution) -> "Descent":
+    def towards(cls, target: Solution) -> Descent:
         problem = target.problem
         # Any C above the largest α gives the hard margin's line.
         C = problem.C if np.inf > problem.C else 2 * float(target.alpha.max())

@@ -38,7 +38,7 @@ class KernelSums:
     n_sums: int
 
     @classmethod
-    def single(cls, kernel: Kernel, centres: Floats, weights: Floats) -> "KernelSums":
+    def single(cls, kernel: Kernel, centres: Floats, weights: Floats) -> KernelSums:
         return cls(kernel, centres, np.arange(len(weights)), np.zeros(len(weights), np.int64), weights, 1)
 
     def at(self, X: Floats) -> Floats:

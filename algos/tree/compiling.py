@@ -1,7 +1,7 @@
 """How the engine's functions and their arguments reach Numba. Nothing here bears on what a tree is."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import typeof, types
 from numba.core import cgutils
@@ -20,9 +20,7 @@ from numba.extending import (
     unbox,
 )
 
-from algos.work import Function, in_place, kernel
-
-Class = TypeVar("Class", bound=type)
+from algos.work import in_place, kernel
 
 
 def _compiler(*attributes: str) -> type:
@@ -48,7 +46,7 @@ def _compiler(*attributes: str) -> type:
     return MarkingCompiler
 
 
-def _helper(*attributes: str) -> Callable[[Function], Function]:
+def _helper[Function: Callable[..., Any]](*attributes: str) -> Callable[[Function], Function]:
     """A helper is compiled into the kernels that call it, and is plain Python elsewhere.
 
     It allocates nothing, so it can do without Numba's reference counts, which cost more than the work on a small node.
@@ -65,7 +63,7 @@ large_kernel = in_place(pipeline_class=_compiler("optsize"))
 pasted = kernel(inline="always")
 
 
-def by_reference(named_tuple: Class) -> Class:
+def by_reference[Class: type](named_tuple: Class) -> Class:
     """Let compiled code pass this named tuple as one pointer. It can read the fields, but not keep or return it.
 
     Numba would pass a tuple of a dozen arrays as a hundred numbers, and most of the compiling would go on those.

@@ -45,7 +45,7 @@ class Condition:
             return f"{self.feature} = {self.answer}"
         return f"{self.feature} {self.answer}" if self.answer[0] in ">≤" else f"{self.feature} is {self.answer}"
 
-    def __and__(self, other: "Condition") -> "Condition":
+    def __and__(self, other: Condition) -> Condition:
         """Both conditions on one feature, as one."""
         levels = self.levels
         if levels is not None:

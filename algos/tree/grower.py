@@ -114,7 +114,7 @@ class Grower:
     def _make_room_for_nodes(self) -> None:
         n_nodes, n_levels = (self.tally[used] + len(self.scratch.level_sums) for used in ("n_nodes", "n_levels"))
         lengths = n_nodes, n_levels, n_nodes, n_nodes
-        self.nodes = Nodes(*map(_at_least, self.nodes, lengths))
+        self.nodes = Nodes(*map(_at_least, self.nodes, lengths, strict=True))
         self.pending = self.pending._replace(nodes=_at_least(self.pending.nodes, len(self.nodes.tests)))
 
     def _make_room_for_rows(self) -> None:

@@ -1,6 +1,6 @@
 """The arrays that the engine works on. Python allocates them all, so the compiled code only reads and writes."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from algos.arrays import Flags, Floats, Ints
 from algos.tree.compiling import by_reference
 
-Records: TypeAlias = NDArray[Any]
-Record: TypeAlias = Any
+type Records = NDArray[Any]
+type Record = Any
 
 GINI, ENTROPY, ERROR, SQUARED_ERROR = range(4)
 WHOLE_ENTROPY = 4

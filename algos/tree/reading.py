@@ -31,7 +31,7 @@ def steps_of(tree: Tree, schema: Schema, row: Floats, filled: Floats) -> tuple[S
             route = "unseen" if not children else "filled" if np.isnan(row[column]) else "value"
         return Step(node, share, route, _in_words(filled[column], schema.levels[column]), children)
 
-    return tuple(map(step, visits["node"].tolist(), visits["share"].tolist()))
+    return tuple(map(step, visits["node"].tolist(), visits["share"].tolist(), strict=True))
 
 
 def _in_words(value: float, levels: Labels | None) -> Any:

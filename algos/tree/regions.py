@@ -28,7 +28,7 @@ class Canvas(NamedTuple):
     patches: Records
 
     @classmethod
-    def of(cls, grid: Grid) -> "Canvas":
+    def of(cls, grid: Grid) -> Canvas:
         axis_of, offset, values = np.full(len(grid.held), HELD), np.arange(len(grid.held)), [grid.held]
         for along, axis in ((ALONG_X, grid.x), (ALONG_Y, grid.y)):
             for column, positions in zip(axis.columns, axis.values.T, strict=True):

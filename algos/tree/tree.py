@@ -1,11 +1,11 @@
 """A finished tree: flat arrays, indexed by node number. The root is 0, and a child's number is above its parent's."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
-from algos.lazy import cached_property
 from algos.schema import Schema
 from algos.tree.conditions import Condition
 from algos.tree.layout import Nodes, Records
@@ -149,7 +149,7 @@ class Tree:
         taken = listed[branch : branch + 1] if n_children > 2 else listed[listed["branch"] == branch]
         return Condition(name, column, levels=tuple(levels[taken["code"]].tolist()), blanks=blanks)
 
-    def cut(self, where: Flags | Ints, stop: Stop) -> "Tree":
+    def cut(self, where: Flags | Ints, stop: Stop) -> Tree:
         """The tree with these nodes made into leaves."""
         tests, facts = self.nodes.tests.copy(), self.nodes.facts.copy()
         chosen = np.arange(len(self))[where]

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from algolens.data.limits import MAX_BYTES, check_shape, check_size
 from algolens.data.reading import arff, delimited, parquet, workbook
@@ -17,7 +17,7 @@ from algolens.data.table import DataError, Table
 
 __all__ = ["ReadOptions", "read_table"]
 
-Source: TypeAlias = str | os.PathLike[str] | IO[Any]
+type Source = str | os.PathLike[str] | IO[Any]
 
 
 def read_table(source: Source, options: ReadOptions | None = None) -> Table:

@@ -44,7 +44,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         )
     try:
         return content.decode(encoding), encoding
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise DataError(
             f"The file is not valid {ENCODINGS.get(encoding, encoding)} text. Choose another encoding, "
             "or save it as UTF-8."

@@ -34,7 +34,7 @@ class Grid:
     """The positions of columns that the file itself declares to be categories."""
 
     @classmethod
-    def of_columns(cls, columns: Iterable[pa.Array], reading: Reading, lengths: Ints | None = None) -> "Grid":
+    def of_columns(cls, columns: Iterable[pa.Array], reading: Reading, lengths: Ints | None = None) -> Grid:
         trimmed = in_parallel(_trimmed, columns)
         if not trimmed:
             raise DataError("The file is empty.")
@@ -44,7 +44,7 @@ class Grid:
         return cls(trimmed, np.arange(1, n_rows + 1), lengths, reading)
 
     @classmethod
-    def of_rows(cls, rows: Iterable[Sequence[str]], reading: Reading) -> "Grid":
+    def of_rows(cls, rows: Iterable[Sequence[str]], reading: Reading) -> Grid:
         """Rows of any lengths. They are packed in batches, since Python's own strings take ten times the memory."""
         rows, batches, n_rows, width = iter(rows), [pa.array([], pa.list_(pa.string()))], 0, 0
         while batch := list(islice(rows, BATCH_CELLS // width if width else MARGIN)):
@@ -63,20 +63,20 @@ class Grid:
     def rows(self, start: int, stop: int) -> list[tuple[str, ...]]:
         return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))
 
-    def between(self, start: int, stop: int) -> "Grid":
+    def between(self, start: int, stop: int) -> Grid:
         columns = [column[start:stop] for column in self.columns]
         return replace(
             self, columns=columns, row_numbers=self.row_numbers[start:stop], lengths=self.lengths[start:stop]
         )
 
-    def without(self, unwanted: Flags) -> "Grid":
+    def without(self, unwanted: Flags) -> Grid:
         if not unwanted.any():
             return self
         kept = ~unwanted
         columns = [column.filter(kept) for column in self.columns]
         return replace(self, columns=columns, row_numbers=self.row_numbers[kept], lengths=self.lengths[kept])
 
-    def narrowed(self, width: int) -> "Grid":
+    def narrowed(self, width: int) -> Grid:
         return replace(self, columns=self.columns[:width])
 
     def where(self, rows: Flags | slice) -> str:

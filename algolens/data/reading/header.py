@@ -29,7 +29,7 @@ class Block:
     is_word: Flags
 
     @classmethod
-    def of(cls, grid: Grid, start: int, stop: int) -> "Block":
+    def of(cls, grid: Grid, start: int, stop: int) -> Block:
         cells = pa.concat_arrays([column[start:stop] for column in grid.columns])
         values = numbers.parse(cells, ".").values
         is_word = np.isnan(values) & ~matches(cells, f"{numbers.MISSING}|{numbers.NO_NUMBER}")
@@ -52,7 +52,7 @@ class Top:
         self.block = block = Block.of(grid, 0, n_rows)
         n_filled = block.filled.sum(axis=1)
         # A line with one cell is a title or a footnote, however many of them there are.
-        tabular = np.flatnonzero(n_filled >= min(2, n_filled.max()))
+        tabular = np.flatnonzero(n_filled >= min(2, int(n_filled.max())))
         later = tabular[len(tabular) // 2 :]
         self.usual_fill = float(np.median(n_filled[later]))
         self.usual_length = int(np.bincount(grid.lengths[later]).argmax())
@@ -125,7 +125,7 @@ class Top:
         )
 
     def _holds_units(self, i: int) -> bool:
-        return self._is_wordy(i) or (self.numeric.any() and set(self.block.rows[i]) <= _UNITLESS)
+        return self._is_wordy(i) or (bool(self.numeric.any()) and set(self.block.rows[i]) <= _UNITLESS)
 
     def _repeats(self, j: int) -> bool:
         return 2 * len(self.labels[j]) <= self.labels[j].total() + 2

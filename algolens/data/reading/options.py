@@ -1,9 +1,9 @@
 """What a user may decide about reading a file. None always means "work it out"."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
-ColumnType: TypeAlias = Literal["number", "category"]
+type ColumnType = Literal["number", "category"]
 
 ENCODINGS = {
     "utf-8": "UTF-8",

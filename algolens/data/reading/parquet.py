@@ -18,7 +18,7 @@ _UNPACKED = "Unpacked, the Parquet file"
 def read(content: bytes, notes: list[str]) -> Grid:
     try:
         return _read(content, notes)
-    except (pa.ArrowException, OSError, UnicodeError):
+    except pa.ArrowException, OSError, UnicodeError:
         raise DataError("The Parquet file is damaged, or holds binary columns that are not text.") from None
 
 

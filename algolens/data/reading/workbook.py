@@ -32,7 +32,7 @@ with contextlib.suppress(python_calamine.PasswordError):
 def read(content: bytes, options: ReadOptions, notes: list[str]) -> Grid:
     try:
         return _read(content, options, notes)
-    except (DataError, KeyboardInterrupt):
+    except DataError, KeyboardInterrupt:
         raise
     except PasswordError:
         raise DataError("The workbook is protected by a password. Save a copy without one.") from None

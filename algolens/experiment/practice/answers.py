@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TypeAlias
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _TYPED = re.compile(rf"([-+]?{_DECIMAL})(?:\s*/\s*([-+]?{_DECIMAL}))?\s*(%|bits?)?")
@@ -87,7 +86,7 @@ class Selection:
         return Mark(Verdict.WRONG, next((remark for options, remark in self.slips if options == chosen), hint))
 
 
-Blank: TypeAlias = Number | Choice | Selection
+type Blank = Number | Choice | Selection
 
 
 def read_number(typed: str) -> float | None:

@@ -110,7 +110,7 @@ def out_of_bag(source: Problem, random: RandomState) -> OutOfBag:
 
 def _is_contested(everyone: Poll) -> bool:
     voters = everyone.out_of_bag()
-    return 3 <= len(voters.trees) < N_TREES and voters.means.max() < 1
+    return 3 <= len(voters.trees) < N_TREES and float(voters.means.max()) < 1
 
 
 def _leaders(scores: Floats) -> list[int]:

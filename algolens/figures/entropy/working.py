@@ -82,7 +82,7 @@ def entropies(joint: Joint, unit: Unit) -> list[Working]:
 def other_roads(joint: Joint, unit: Unit) -> list[Working]:
     """Three more ways to the mutual information."""
     x, y, result = joint.x.entropy, joint.y.entropy, unit.of(joint.mutual_information)
-    apart, total = joint.from_independence, joint.counts.sum()
+    apart, total = joint.from_independence, int(joint.counts.sum())
     terms = [
         rf"{fraction(joint.counts[i, j], total)} {unit.log} \tfrac{{{joint.counts[i, j]} \times {total}}}"
         rf"{{{joint.x.weights[i]:.0f} \times {joint.y.weights[j]:.0f}}}"

@@ -63,14 +63,14 @@ def line_figure(
     look, edges = ClassLook.of(problem), bin_edges(values[train])
     counts = class_histograms(values[train], problem.y[train], len(look.names), edges)
     bars = [{**bar, "showlegend": False, "yaxis": "y2"} for bar in histograms(look, edges, counts.astype(np.float64))]
-    strip = Points(problem, values, jitter(problem, 1))
+    strip, tallest = Points(problem, values, jitter(problem, 1)), int(counts.max())
     marks = [] if threshold is None else [threshold]
     span = view.span(0, [edges[0], edges[-1], *marks, *([] if np.isnan(row) else [row])])
     return figure(
         [*strip.traces(predicted, "<br>%{x:.4~g}"), *bars, pointer(row, 0, strip.size)],
         xaxis=axis(span.feature, range=[span.low, span.high], showgrid=False),
         yaxis={"domain": [0, 0.24], "range": [-0.6, 0.6], "visible": False},
-        yaxis2=axis("rows", domain=[0.26, 1], range=[0, counts.max() * 1.22], anchor="x", **_whole_ticks(counts.max())),
+        yaxis2=axis("rows", domain=[0.26, 1], range=[0, tallest * 1.22], anchor="x", **_whole_ticks(tallest)),
         shapes=[
             {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1, "line": _DASHED} for at in marks
         ],

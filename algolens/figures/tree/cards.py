@@ -3,6 +3,7 @@
 import textwrap
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from algolens.figures.palette import RAMP, ClassLook
 from algolens.figures.points import target_range
 from algolens.figures.tree.measures import MEASURES, amount
 from algolens.figures.tree.words import STOP_TAGS, prediction
-from algos.lazy import cached_property
 from algos.tree.records import Stop, Summary
 
 GREY = "#8b93a3"

@@ -1,7 +1,6 @@
 """What the naive Bayes panels share."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import streamlit as st
 
@@ -12,7 +11,7 @@ from algos import NaiveBayes
 from algos.bayes.posterior import Posterior, explain
 from algos.bayes.tables import separations
 
-Page: TypeAlias = ModelPage[NaiveBayes]
+type Page = ModelPage[NaiveBayes]
 
 
 def names_of(page: Page) -> Names:

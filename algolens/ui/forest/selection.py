@@ -1,6 +1,7 @@
 """The tree and the row that the forest's views are about."""
 
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -15,9 +16,8 @@ from algos.arrays import Floats
 from algos.forest.models import Forest
 from algos.forest.oob import Verdicts, oob_verdicts
 from algos.forest.poll import Poll, poll
-from algos.lazy import cached_property
 
-ForestPage: TypeAlias = ModelPage[Forest]
+type ForestPage = ModelPage[Forest]
 
 
 class OnClosestVote(ModelPage[Forest]):

@@ -1,7 +1,5 @@
 """What the LDA panels share."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from algolens.figures.canvas import Figure
@@ -14,7 +12,7 @@ from algos import LDA
 from algos.arrays import Floats, Ints
 from algos.lda import fisher
 
-Page: TypeAlias = ModelPage[LDA]
+type Page = ModelPage[LDA]
 
 NO_DISCRIMINANT = "The class means are the same, so there is no discriminant to project onto."
 

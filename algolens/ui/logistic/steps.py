@@ -33,7 +33,7 @@ class Descent:
     vector: int
 
     @classmethod
-    def chosen(cls, page: ModelPage[LogisticRegression]) -> "Descent":
+    def chosen(cls, page: ModelPage[LogisticRegression]) -> Descent:
         """Draws the headline, with the choice of a class or a machine if there is one to make."""
         model = page.model
         names = machine_names(page, model.machines_) if model.machines_ else page.look.names

@@ -29,7 +29,7 @@ class Machine:
     at: int
 
     @classmethod
-    def chosen(cls, page: ModelPage[Perceptron]) -> "Machine":
+    def chosen(cls, page: ModelPage[Perceptron]) -> Machine:
         """Draws the headline, with the choice of a machine if there are several."""
 
         def sentence(at: int) -> str:

@@ -82,10 +82,10 @@ def _descent(focus: Focus) -> None:
             _picture(focus, now, partial(overlays.descent_step, fit, now=now, rows=pushing, target=target))
 
     _play(focus, draw, descent.run.n_steps, "hinge")
-    curve = focus.page.kept(("hinge curve", focus.at), lambda: descent.curve, "Replaying the run")
+    steps, objective = focus.page.kept(("hinge curve", focus.at), lambda: descent.curve, "Replaying the run")
     picture, comparison = picture_and_working(0.52)
     with picture:
-        plot(charts.hinge_curve(*curve, target.dual), "Hinge objective", 260)
+        plot(charts.hinge_curve(steps, objective, target.dual), "Hinge objective", 260)
     with comparison:
         st.markdown(f"{written.descent_ending(descent)}\n\n{tables.two_lines(descent)}")
         stand_in = "Any C above the largest α gives the hard margin's line, so twice that is used."

@@ -1,6 +1,7 @@
 """The selected node, and which of its splits is open. Both live in the link."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from algolens.experiment.fit import Fit
 from algolens.experiment.memo import Memo
 from algolens.ui import link
 from algolens.ui.waiting import kept
-from algos.lazy import cached_property
 from algos.tree.records import Candidate, Explanation, Subset, ThresholdScan
 
 
@@ -25,11 +25,11 @@ class OpenSplit:
     """Which of the feature's thresholds or subsets is open instead."""
 
     @classmethod
-    def from_link(cls, fit: Fit[Any], found: Explanation) -> "OpenSplit | None":
+    def from_link(cls, fit: Fit[Any], found: Explanation) -> OpenSplit | None:
         """None where there is nothing to split, as at a pure node."""
         offered = {split.column: split for split in (*found.candidates, found.chosen) if split}
 
-        def parse(text: str) -> "OpenSplit":
+        def parse(text: str) -> OpenSplit:
             node, column, *position = map(int, text.split("."))
             if node != found.node:
                 raise ValueError(text)
