@@ -5,16 +5,21 @@ import time
 
 from benchmarks import stage
 
+LATER_STARTS = 5
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as kernels, stage.chromium() as browser:
-        for which in ("first", "second"):
+        # As a user has it: Python keeps its bytecode, and the first start finds no compiled kernels.
+        env = {"NUMBA_CACHE_DIR": kernels, "PYTHONDONTWRITEBYTECODE": ""}
+        for which in ("first", *["later"] * LATER_STARTS):
             page = browser.new_page()
             page.set_default_timeout(stage.PATIENCE_MS)
             start = time.perf_counter()
-            with stage.serve(env={"NUMBA_CACHE_DIR": kernels}) as server:
-                page.goto(server.url)
-                page.wait_for_selector(".st-key-card-data")
+            with stage.serve(env=env) as server:
+                page.goto(server.url, wait_until="commit")
+                # Checked at every frame, where waiting for a selector would check only twice a second.
+                page.wait_for_function("document.querySelector('.st-key-card-data')")
                 cards = time.perf_counter() - start
                 stage.settle(page)
                 pictures = time.perf_counter() - start

@@ -1,9 +1,11 @@
 """Compiling the kernels in the background, so that no visitor's first click has to."""
 
+import io
 import threading
 from collections.abc import Mapping
 from typing import Any
 
+from algolens.data.reading import read_table
 from algolens.data.samples import Recipe
 from algolens.experiment.catalogue import MODELS, Entry
 from algolens.experiment.dataset import Dataset, sample_dataset
@@ -12,6 +14,8 @@ from algolens.experiment.posters import poster
 from algolens.experiment.problem import Problem, Question
 from algolens.experiment.regions import Regions
 
+HEAD_START = 1.0
+"""Seconds in which the first page has the machine to itself."""
 COMPILING = "Compiling the algorithms. Only the first start needs this, and it takes about a minute…"
 
 
@@ -25,6 +29,8 @@ def warm_all() -> None:
             _fit(entry, sample_dataset("diabetes"), {})
         for settings in entry.warms:
             _fit(entry, sample_dataset("moons", Recipe(size=3000)), settings)
+    # Nor should the first upload wait for the reader's libraries to load.
+    read_table(io.BytesIO(b"x,y\n1,a\n2,b\n"))
 
 
 def _fit(entry: Entry, dataset: Dataset, settings: Mapping[str, Any]) -> None:
@@ -32,7 +38,8 @@ def _fit(entry: Entry, dataset: Dataset, settings: Mapping[str, Any]) -> None:
     Plan(entry, entry.opening_model(problem)).with_settings(**settings).fit(problem).score(problem.test)
 
 
-_thread = threading.Thread(target=warm_all, name="warm-up", daemon=True)
+_thread = threading.Timer(HEAD_START, warm_all)
+_thread.daemon = True
 
 
 def start() -> None:

@@ -16,7 +16,7 @@ depth = 1 + level if st.query_params["data"] == "iris" else (9, 10, 12, 15, 20)[
 MODELS = {
     "tree": lambda: tree.DecisionTreeClassifier(max_depth=depth),
     "forest": lambda: ensemble.RandomForestClassifier(100, max_depth=depth, oob_score=True),
-    "logistic": lambda: linear_model.LogisticRegression(C=C),
+    "logistic": lambda: linear_model.LogisticRegression(alpha=1 / C),
     "perceptron": lambda: linear_model.Perceptron(max_iter=(1, 2, 5, 10, 20)[level]),
     "svm": lambda: svm.SVC(C=C),
     "lda": lambda: discriminant_analysis.LinearDiscriminantAnalysis(solver="eigen", shrinkage=(1 + level) / 10),

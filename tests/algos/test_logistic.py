@@ -21,7 +21,7 @@ def blobs(n_classes=2, seed=0, n=61, d=3):
 
 
 def peer(C=1.0):
-    return linear_model.LogisticRegression(C=C, solver="newton-cg", tol=1e-11, max_iter=1000)
+    return linear_model.LogisticRegression(alpha=1 / C, solver="newton-cg", tol=1e-11, max_iter=1000)
 
 
 def slopes(function, weights):

@@ -32,7 +32,9 @@ def test_confusion_and_its_scores_agree_with_scikit_learn(seed):
     np.testing.assert_array_equal(found.counts, reference.confusion_matrix(actual, predicted, labels=labels))
     assert found.accuracy.value == pytest.approx(reference.accuracy_score(actual, predicted))
     per_class = [(o.precision.value, o.recall.value, o.f1.value) for o in map(found.outcomes, labels)]
-    expected = reference.precision_recall_fscore_support(actual, predicted, labels=labels, zero_division=np.nan)
+    expected = reference.precision_recall_fscore_support(
+        actual, predicted, labels=labels, average=None, zero_division=np.nan
+    )
     np.testing.assert_allclose(np.transpose(per_class), expected[:3])
     macro = reference.precision_recall_fscore_support(actual, predicted, average="macro", zero_division=0)
     assert found.macro_averages() == pytest.approx(macro[:3])

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 import chardet
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -82,6 +81,8 @@ def tidy(text: str) -> str:
 
 
 def read(text: str, options: ReadOptions, notes: list[str]) -> Grid:
+    import clevercsv  # Slow to import, and the samples do without it.
+
     if _MARKUP.match(text):
         raise DataError("The file is JSON, HTML or XML, which Algolens does not read. Save the table as CSV.")
     separator = options.separator
