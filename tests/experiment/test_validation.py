@@ -44,8 +44,8 @@ def splits(folds):
     return [(folds.training(fold), folds.held_out(fold)) for fold in range(folds.k)]
 
 
-def reference_pipeline(**settings):
-    return make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), ReferenceLogistic(tol=1e-10, **settings))
+def reference_pipeline(C=1.0):
+    return make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), ReferenceLogistic(tol=1e-10, alpha=1 / C))
 
 
 @dataclass(kw_only=True, eq=False)
