@@ -43,10 +43,11 @@ def _accumulate(X: Floats, y: Ints, counts: Floats, origins: Floats, sums: Float
     for i in range(X.shape[0]):
         k = y[i]
         for j in range(X.shape[1]):
-            if not np.isnan(X[i, j]):
-                if counts[k, j] == 0:
-                    origins[k, j] = X[i, j]
-                offset = X[i, j] - origins[k, j]
-                counts[k, j] += 1
-                sums[k, j] += offset
-                squares[k, j] += offset * offset
+            # Choosing between values, not between branches, lets the processor take several columns at once.
+            is_known = not np.isnan(X[i, j])
+            origin = X[i, j] if is_known & (counts[k, j] == 0) else origins[k, j]
+            offset = X[i, j] - origin if is_known else 0.0
+            origins[k, j] = origin
+            counts[k, j] += is_known
+            sums[k, j] += offset
+            squares[k, j] += offset * offset

@@ -86,3 +86,14 @@ def test_ranks_are_scipys_whether_a_column_is_sorted_or_counted():
     expected = rankdata(columns, "dense", axis=1, nan_policy="omit") - 1
     np.testing.assert_array_equal(blank_rank, np.nanmax(expected, axis=1) + 1)
     np.testing.assert_array_equal(ranks, np.where(np.isnan(expected), blank_rank[:, None], expected))
+
+
+def test_ranks_tell_apart_values_that_differ_in_their_last_bits():
+    random = np.random.default_rng(0)
+    largest, steps = np.finfo(np.float64).max, random.integers(3000, size=3000)
+    extremes = random.choice([largest, np.nextafter(largest, 0), -largest, 0.0, -0.0, 5e-324, -5e-324], 3000)
+    columns = np.array([1 + steps * 2.0**-52, -1e15 - steps, extremes])
+    columns[:, ::7] = np.nan
+    expected = rankdata(columns, "dense", axis=1, nan_policy="omit") - 1
+    blanks = np.nanmax(expected, axis=1, keepdims=True) + 1
+    np.testing.assert_array_equal(rank_columns(columns)[0], np.where(np.isnan(expected), blanks, expected))
