@@ -80,9 +80,9 @@ class Grower:
         )
         self.tally = self.pending.tally[0]
 
-    def grow(self, rows: Ints, weights: Floats, seed: int = 0) -> Nodes:
+    def grow(self, rows: Ints, weights: Floats, seed: int = 0, depth: int = 0) -> Nodes:
         """A tree on these rows. Its arrays are the grower's own, so copy what must outlast the next call."""
-        self.nodes.facts[0] = (0, 0, 0, seed, 0, 0, -1, 0, 0, False, False)
+        self.nodes.facts[0] = (0, 0, 0, seed, 0, 0, -1, depth, 0, False, False)
         self._start_at(0, rows, weights)
         tests, levels, facts, counts = self.nodes
         n_nodes = self.tally["n_nodes"]

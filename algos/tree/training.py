@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.tree.grower import Grower
-from algos.tree.layout import Nodes, Plan, Table, copy_records
+from algos.tree.layout import Plan, Table
 from algos.tree.preparing import Bins
 from algos.tree.routing import find_branches
+from algos.tree.sharing import grow_shared
 from algos.tree.tree import Tree
 
 
@@ -25,8 +25,7 @@ class Training:
     """By column. The table holds each bin's top value in place of the values in it."""
 
     def grow(self) -> Tree:
-        nodes = Grower(self.table, self.plan).grow(self.rows, self.weights, self.seed)
-        tree = Tree(Nodes(*map(copy_records, nodes)), self.plan.fractional)
+        tree = Tree(grow_shared(self.table, self.plan, self.rows, self.weights, self.seed), self.plan.fractional)
         if self.plan.c45 or self.bins:
             numeric = np.isfinite(tree.threshold)
             for column in np.unique(tree.feature[numeric]):
