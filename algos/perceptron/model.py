@@ -8,7 +8,7 @@ from algos.arrays import Data, Floats, Ints, Labels
 from algos.errors import FitError
 from algos.linear import LinearClassifier
 from algos.multiclass import SCHEMES, Task, fit_machines
-from algos.perceptron.rule import Problem, learn
+from algos.perceptron.rule import Problem, learn, most_noise
 from algos.perceptron.run import PerceptronRun
 from algos.settings import choice, seed, setting, switch
 
@@ -68,6 +68,7 @@ class Perceptron(LinearClassifier):
                 "The primal form makes the same updates."
             )
         gram = X @ X.T if self.form == "dual" else np.empty((0, 0))
+        noise = most_noise(X, float(self.eta0), int(self.max_iter))
 
         def fit_one(task: Task) -> PerceptronRun:
             rows = task.rows
@@ -83,6 +84,7 @@ class Perceptron(LinearClassifier):
                 shuffle=bool(self.shuffle),
                 pocket_every=pocket_every if self.pocket else 0,
                 mistakes=np.zeros(min(self.max_iter, EPOCHS_RECORDED), np.int32),
+                most_noise=noise,
             )
             return PerceptronRun(problem, learn(problem, self.random_state))
 

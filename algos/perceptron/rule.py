@@ -6,6 +6,7 @@
 A step is one update. An epoch is one pass over the rows, and a pass without a mistake ends the run.
 """
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ import numpy as np
 from algos.arrays import Floats, Ints
 from algos.linear import shuffle
 from algos.replay import Ending, Replay, run
-from algos.work import kernel
+from algos.vectors import dot
+from algos.work import in_place, kernel
 
 Place = int | np.uint64
 """An index. An unsigned one spares Numba the test for counting from the end."""
@@ -40,6 +42,8 @@ class Problem(NamedTuple):
     """Updates between two tries for the pocket; 0 without one."""
     mistakes: Ints
     """Receives the count of each epoch that it has room for. A replay writes the same counts again."""
+    most_noise: float = np.inf
+    """A score further from zero than this is certainly not rounding."""
 
 
 class State(NamedTuple):
@@ -51,6 +55,12 @@ class State(NamedTuple):
     """The weights with the fewest errors so far."""
     counters: Ints
     random: Ints
+
+
+def most_noise(X: Floats, rate: float, epochs: int) -> float:
+    """By Novikoff's proof, k updates leave ‖(w, b)‖ ≤ η R √k, so a score's terms add up to at most η R² √k."""
+    above_r_squared = 1 + dot(X.ravel(), X.ravel())
+    return 2 * ROUNDING * rate * (1 + above_r_squared * math.sqrt(len(X) * epochs))
 
 
 def learn(problem: Problem, seed: int) -> Replay[State]:
@@ -78,7 +88,7 @@ def advance(problem: Problem, state: State, steps: int, log: Floats) -> tuple[in
             if len(gram):
                 score, noise = _dual_score(gram, rows, y, updates, problem.rate, weights[-1], i)
             else:
-                score, noise = _primal_score(X, weights, problem.rate, np.uint64(rows[i]))
+                score, noise = _primal_score(problem, weights, np.uint64(rows[i]))
             if y[i] * score > noise:
                 continue
             if taken == steps:
@@ -134,19 +144,22 @@ def count_errors(problem: Problem, weights: Floats, enough: int) -> int:
     """Rows that are not strictly on their own side. Counting stops at `enough`."""
     errors = 0
     for i in range(len(problem.y)):
-        score, noise = _primal_score(problem.X, weights, problem.rate, problem.rows[i])
+        score, noise = _primal_score(problem, weights, problem.rows[i])
         errors += problem.y[i] * score <= noise
         if errors == enough:
             break
     return errors
 
 
-@kernel(fastmath={"reassoc"}, forceinline=True)
-def _primal_score(X: Floats, weights: Floats, rate: float, row: Place) -> tuple[float, float]:
+@in_place(fastmath={"reassoc"}, forceinline=True)
+def _primal_score(problem: Problem, weights: Floats, row: Place) -> tuple[float, float]:
     """The score, and how far from zero rounding alone could take it."""
-    score, size = weights[-1], abs(weights[-1]) + rate
+    X, score, size = problem.X, weights[-1], abs(weights[-1]) + problem.rate
     for j in range(X.shape[1]):
         score += weights[j] * X[row, j]
+    if abs(score) > problem.most_noise:
+        return score, 0.0
+    for j in range(X.shape[1]):
         size += abs(weights[j] * X[row, j])
     return score, ROUNDING * size
 
