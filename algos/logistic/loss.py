@@ -16,12 +16,14 @@ from algos.arrays import Floats, Ints
 from algos.decay import decay
 from algos.moments import class_moments
 from algos.vectors import lined_up
-from algos.work import in_place, kernel
+from algos.work import in_parallel, in_place, kernel, listening
 
 # Sums may be taken in any order, which lets the compiler use vector instructions.
 ANY_ORDER = {"reassoc", "contract"}
 BLOCK = 64
 """Rows handled together: few enough to be still in the processor's cache when the gradient needs them again."""
+WORTH_SHARING = 2_500_000
+"""Multiplications in one pass over the rows."""
 NO_ERRORS = NO_COLUMNS = np.empty((0, 0))
 
 
@@ -64,9 +66,18 @@ class Problem(NamedTuple):
         return self.n_vectors * (self.X.shape[1] + 30)
 
     def evaluate(self, weights: Floats) -> tuple[float, Floats]:
-        """J and ∇J."""
-        gradient = np.empty(self.shape)
-        return loss_and_gradient(self, weights, self.rows, gradient, NO_ERRORS), gradient
+        """J and ∇J. Both are sums over the rows, so the cores can share a large table."""
+
+        def of_rows(rows: Ints) -> tuple[float, Floats]:
+            gradient = np.empty(self.shape)
+            return loss_and_gradient(self, weights, rows, gradient, NO_ERRORS), gradient
+
+        n_parts = 2 * min(len(self.y) * self.row_cost // WORTH_SHARING, 4)
+        if not n_parts:
+            return of_rows(self.rows)
+        with listening(None):
+            losses, gradients = zip(*in_parallel(of_rows, np.array_split(self.rows, n_parts)), strict=True)
+        return sum(losses), np.sum(gradients, axis=0)
 
     def errors(self, weights: Floats, rows: Ints) -> tuple[Floats, Floats]:
         """p − y for each of `rows` and each vector, and the gradient that those rows give."""

@@ -7,7 +7,7 @@ from sklearn import datasets, linear_model, multiclass, preprocessing
 
 from algos import FitError, LogisticRegression
 from algos.grid import Grid, GridAxis
-from algos.logistic.loss import Problem
+from algos.logistic.loss import WORTH_SHARING, Problem
 from algos.logistic.model import SOLVERS
 from algos.replay import Ending
 
@@ -202,3 +202,11 @@ def test_the_surface_is_lowest_where_the_run_ends():
     surface = model.runs_[0].surface(0, 0, 2)
     row, column = np.unravel_index(surface.losses.argmin(), surface.losses.shape)
     assert_allclose([surface.x[column], surface.y[row]], model.coef_[0, [0, 2]], atol=surface.x[1] - surface.x[0])
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_a_table_that_the_cores_share_has_scikit_learns_weights(n_classes):
+    X, y = blobs(n_classes, n=90_001)
+    model = LogisticRegression(C=0.001, tol=1e-9).fit(X, y)
+    assert len(y) * model.runs_[0].problem.row_cost > WORTH_SHARING
+    assert_allclose(model.coef_, peer(0.001).fit(X, y).coef_, atol=1e-6)
