@@ -25,7 +25,11 @@ class Canvas {
     frame.onkeydown = event => this.key(event)
     frame.addEventListener("wheel", event => this.wheel(event), { passive: false })
     new MutationObserver(() => this.refresh()).observe(frame, { subtree: true, childList: true, attributeFilter: ["id", "viewBox"] })
-    new ResizeObserver(() => this.fit()).observe(frame)
+    // Measuring the frame later would lay a new drawing out twice, once at the old one's size.
+    new ResizeObserver(() => {
+      this.room = { width: frame.clientWidth, height: frame.clientHeight }
+      this.fit()
+    }).observe(frame)
   }
 
   get svg() { return this.frame.querySelector(".stGraphVizChart svg") }
@@ -50,9 +54,6 @@ class Canvas {
     // It attaches itself a moment after the chart's element appears.
     setTimeout(() => this.frame.querySelector(".stGraphVizChart")?.__graphviz__?.options({ tweenPaths: false, tweenShapes: false }))
     if (!this.size?.width) return
-    // The theme's variables reach only the component, and the chart lies outside it.
-    for (const name of ["--st-primary-color", "--st-background-color", "--st-border-color"])
-      this.frame.style.setProperty(name, getComputedStyle(this.toolbar).getPropertyValue(name))
     const layout = this.svg.getAttribute("viewBox")
     if (layout !== this.layout) this.zoomed ? this.keepZoom() : this.fit()
     this.layout = layout
@@ -62,6 +63,9 @@ class Canvas {
       part.classList.toggle("on-path", kind !== "others" && this.data.path.includes(+node))
     }
     if (this.shown !== this.selected && this.element(this.selected)) this.reveal()
+    // The theme's variables reach only the component, and the chart lies outside it.
+    for (const name of ["--st-primary-color", "--st-background-color", "--st-border-color"])
+      this.frame.style.setProperty(name, getComputedStyle(this.toolbar).getPropertyValue(name))
   }
 
   place(scale, x, y) {
@@ -72,8 +76,8 @@ class Canvas {
 
   // A drawing that would fit only below the smallest scale is shown in part, at a readable one.
   fit(smallest = this.data.hidden && innerWidth > 640 ? 0.62 : 0.45) {
-    if (!this.size?.width || !this.frame.clientWidth) return
-    const width = this.frame.clientWidth, height = this.frame.clientHeight
+    if (!this.size?.width || !this.room?.width) return
+    const { width, height } = this.room
     const whole = Math.min((width - 2 * MARGIN) / this.size.width, (height - 2 * MARGIN) / this.size.height)
     const scale = whole < smallest ? READABLE : Math.min(whole, LARGEST * Math.max(1, height / 500))
     this.place(scale, (width - this.size.width * scale) / 2, Math.max(MARGIN, (height - this.size.height * scale) / 2))
