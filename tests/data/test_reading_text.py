@@ -159,6 +159,27 @@ def test_rows_that_only_resemble_totals_are_data():
     assert len(read("grade,hours,pass\ngood,5,yes\npoor,1,no\ngood,4,yes\naverage,3,no\n").frame) == 4
 
 
+@pytest.mark.parametrize("name", ["Subtotal,", "{} Total,", "{},total"])
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ",")])
+def test_subtotals_are_skipped(name, separator, decimal):
+    north, south = (
+        ["North,a,1.5,10,yes", "North,b,2.125,20,no"],
+        ["South,a,4,30,no", "South,b,1,5,yes", "South,c,2,1,no"],
+    )
+    lines = [*north, name.format("North") + ",3.625,,", *south, name.format("South") + ",7,,", "Grand Total,,10.625,,"]
+
+    def table(rows):
+        return read("\n".join(["region,shop,sales,staff,won", *rows]).replace(",", separator).replace(".", decimal))
+
+    assert table(lines).frame.equals(table(north + south).frame)
+    assert "rows 4, 8 and 9: subtotals" in " ".join(table(lines).notes)
+
+
+def test_a_label_called_total_is_data_unless_its_rows_add_up():
+    rows = "kind,cost,y\npart,1,a\npart,2,b\ntotal loss,3,a\npart,5,b\npart,1,a\ntotal loss,9,b\npart,2,a\n"
+    assert len(read(rows).frame) == 7
+
+
 def test_blanks_and_labels():
     values, _ = column("1.5", "", "?", "NA", "nan", "#DIV/0!", "#N/A", "-", "2")
     assert values.isna().tolist() == [False, *[True] * 7, False]

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from algolens.data.limits import check_shape
-from algolens.data.phrases import SHOWN, listed
+from algolens.data.phrases import SHOWN, listed, quoted
 from algolens.data.table import DataError, Reading
 from algos.arrays import Flags, Ints
 from algos.work import in_parallel
@@ -83,6 +83,11 @@ class Grid:
         """Some rows in words: "rows 4 and 9"."""
         numbers = self.row_numbers[rows]
         return f"row{'s' * (len(numbers) > 1)} {listed([f'{n:,}' for n in numbers[:SHOWN]], len(numbers))}"
+
+    def cite(self, start: int, stop: int) -> str:
+        """The same, with the words of the first of them."""
+        words = " ".join(filter(None, self.rows(start, start + 1)[0]))
+        return f"{self.where(slice(start, stop))} ({quoted(words)}{' …' * (stop - start > 1)})"
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

@@ -1,27 +1,21 @@
 """Finding the table in a grid: without its titles, units, totals and footnotes, and with its rows lined up."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algolens.data.phrases import counted, quoted
+from algolens.data.phrases import counted
 from algolens.data.reading import numbers
 from algolens.data.reading.grid import Grid, flags, is_filled, matches
-from algolens.data.reading.header import Block, Top
+from algolens.data.reading.header import Top
 from algolens.data.reading.options import ReadOptions
+from algolens.data.reading.totals import without_totals
 from algolens.data.table import DataError
 
-MOST_CLOSING_ROWS = 12
 FEW_LONG_ROWS = 0.01
 _RULE = r"[-=:+ ]{3,}|```\w*|"
-_SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|sum|average|avg|mean|median|count|totale?|totaal|summe|gesamt|mittelwert|somme|moyenne"
-    r"|suma|promedio|итого|всего|合计|总计|平均值?|合計|總計|합계)\s*[:：]?",
-    re.IGNORECASE,
-)
 
 
 def find_table(grid: Grid, options: ReadOptions, notes: list[str]) -> Grid:
@@ -33,9 +27,9 @@ def find_table(grid: Grid, options: ReadOptions, notes: list[str]) -> Grid:
         header, start = start, start + 1
     first = start if header is None else header
     if first:
-        notes.append(f"Skipped {_cite(grid, 0, first)}, above the table.")
+        notes.append(f"Skipped {grid.cite(0, first)}, above the table.")
     if start > first + 1:
-        notes.append(f"Skipped {_cite(grid, first + 1, start)}, which holds units or types rather than data.")
+        notes.append(f"Skipped {grid.cite(first + 1, start)}, which holds units or types rather than data.")
     body = grid.between(start, grid.n_rows)
     if header is None:
         names = [""] * top.usual_length
@@ -44,13 +38,8 @@ def find_table(grid: Grid, options: ReadOptions, notes: list[str]) -> Grid:
         names = list(top.block.rows[header][: grid.lengths[header]])
         body = _without_repeated_header(body, top.block.rows[header], notes)
         names = _fit_names(names, body, top.usual_length)
-    body = _lined_up(_without_closing_rows(body, top, notes), names, notes)
+    body = _lined_up(without_totals(body, top, notes), names, notes)
     return replace(body, reading=replace(grid.reading, header=header is not None))
-
-
-def _cite(grid: Grid, start: int, stop: int) -> str:
-    words = " ".join(filter(None, grid.rows(start, start + 1)[0]))
-    return f"{grid.where(slice(start, stop))} ({quoted(words)}{' …' * (stop - start > 1)})"
 
 
 def _without_empty_rows(grid: Grid, notes: list[str]) -> Grid:
@@ -113,41 +102,6 @@ def _without_repeated_header(body: Grid, header: tuple[str, ...], notes: list[st
         return body
     notes.append(f"Skipped {body.where(repeats)}, where the header comes again.")
     return body.without(repeats)
-
-
-def _without_closing_rows(body: Grid, top: Top, notes: list[str]) -> Grid:
-    stop = body.n_rows
-    while stop > max(2, body.n_rows - MOST_CLOSING_ROWS) and _closes_table(body.between(0, stop), top):
-        stop -= 1
-    if stop < body.n_rows:
-        notes.append(f"Skipped {_cite(body, stop, body.n_rows)}: totals and footnotes are not data.")
-    return body.between(0, stop)
-
-
-def _closes_table(body: Grid, top: Top) -> bool:
-    """Whether the last row is a footnote, is labelled as a summary, or holds the sums of the rows above."""
-    last = Block.of(body, body.n_rows - 1, body.n_rows)
-    row, is_word, is_number = last.rows[0], last.is_word[0], last.is_number[0]
-    lead = int(last.filled[0].argmax())
-    if is_word[lead] and pc.index(body.columns[lead], row[lead]).as_py() == body.n_rows - 1:
-        is_sparse = last.filled.sum() == 1 and (top.usual_fill > 2 or top.numeric[lead])
-        is_prose = body.reading.separator == " " and not is_number.any() and top.numeric.any()
-        has_no_labels = not any(row[j] and top.recurs(j, row[j], row) and row[j] != row[lead] for j in top.labels)
-        if is_sparse or is_prose or (_SUMMARY.fullmatch(row[lead]) and has_no_labels):
-            return True
-    summed = np.flatnonzero(is_number & top.numeric)
-    if not len(summed) or (len(summed) < 3 and (not top.labels or any(row[j] for j in top.labels))):
-        return False
-    return all(_ends_in_sum(body.columns[j]) for j in summed)
-
-
-def _ends_in_sum(cells: pa.Array) -> bool:
-    """A sum of several numbers stands out from its neighbours, which spares adding up most columns."""
-    near = np.abs(numbers.parse(cells[-20:], ".").values)
-    if len(near) < 4 or (near[:-1] >= near[-1]).any():
-        return False
-    values = numbers.parse(cells, ".").values
-    return bool(np.isfinite(values[-1]) and np.isclose(np.nansum(values[:-1] / len(values)), values[-1] / len(values)))
 
 
 def _lined_up(body: Grid, names: list[str], notes: list[str]) -> Grid:
