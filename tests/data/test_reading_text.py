@@ -180,6 +180,19 @@ def test_a_label_called_total_is_data_unless_its_rows_add_up():
     assert len(read(rows).frame) == 7
 
 
+@pytest.mark.parametrize("unit", [" mm", "kg", " °C", " km/h", " m²", "岁"])
+def test_a_unit_in_every_cell_is_taken_off(unit):
+    values, notes = column(*(f"{n / 4}{unit}" for n in range(-3, 12)), "?")
+    assert values.dropna().tolist() == [n / 4 for n in range(-3, 12)]
+    assert unit.strip() in notes
+    assert column(f"2{unit}", f"3{unit}", types=(("x", "number"),))[0].tolist() == [2, 3]
+
+
+def test_mixed_units_are_not_taken_for_one():
+    cells = [*(f"{n} kg" for n in range(20)), "500 g"]
+    assert column(*cells)[0].tolist() == cells
+
+
 def test_blanks_and_labels():
     values, _ = column("1.5", "", "?", "NA", "nan", "#DIV/0!", "#N/A", "-", "2")
     assert values.isna().tolist() == [False, *[True] * 7, False]

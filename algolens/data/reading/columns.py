@@ -91,9 +91,13 @@ class _Typer:
         missing = matches(texts, numbers.MISSING)
         counts = np.where(missing, 0, np.bincount(codes, minlength=len(texts)))
         if kind == "number" or (kind is None and not matches(texts, r"[^0-9０-９]*").all()):
-            parsed = numbers.parse(texts, self.decimal, insist=self.options.decimal is not None)
+            # A few texts such as 3G, 4G and 5G are names.
+            bare, unit = numbers.without_unit(texts) if kind or np.count_nonzero(counts) > FEW_CODES else (texts, "")
+            parsed = numbers.parse(bare, self.decimal, insist=self.options.decimal is not None)
             bad = np.isnan(parsed.values) & ~missing
             if kind == "number" or (len(parsed.symbols) < 2 and _is_numeric(texts, counts, bad)):
+                if unit:
+                    self.remarks.append(f"Read as numbers, without the unit {quoted(unit)}: {{}}.")
                 self._explain(name, cells, texts, parsed, bad[codes])
                 return self._number_column(name, cells, parsed.values[codes])
         return self._category_column(name, texts, codes, counts)

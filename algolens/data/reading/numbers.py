@@ -19,6 +19,7 @@ NO_NUMBER = r"[-–—.]{1,3}|(?i:[-+]?(?:inf|infinity|∞))"
 """What stands for a blank among numbers, although among labels it is a label."""
 SAMPLE_CELLS = 10_000
 _SYMBOL = "[$€£¥₹₩₽%]"
+_MEASURED = r"^([-+−]?[\d.,]*\d)[ \x{a0}]?([\pL°℃][\pL°/²³]{0,9}\.?)$"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -53,6 +54,15 @@ def parse(texts: pa.Array, decimal: str, insist: bool = False) -> Numbers:
     settled = insist or lead != 0
     doubtful = np.zeros(len(texts), bool) if settled else with_point & with_comma & matches(bare, ".*[.,].*")
     return Numbers(digits.cast(pa.float64()).to_numpy(), symbols, doubtful)
+
+
+def without_unit(texts: pa.Array) -> tuple[pa.Array, str]:
+    """The texts without their unit, and the unit, if most are like "39.1 mm" and none has another unit."""
+    measured = texts.filter(pc.match_substring_regex(texts, _MEASURED))
+    units = pc.replace_substring_regex(measured, _MEASURED, r"\2").unique()
+    if len(units) != 1 or 2 * len(measured) < len(texts):
+        return texts, ""
+    return pc.replace_substring_regex(texts, _MEASURED, r"\1"), units[0].as_py()
 
 
 def decimal_mark(grid: Grid, options: ReadOptions) -> str:
