@@ -44,9 +44,12 @@ def headline(comparison: Comparison) -> str:
         return f"{lead}, and its lead is more than noise."
     if not worse:
         return f"{lead}, but {'every' if len(close) > 1 else 'the'} difference is within the noise."
+    gaps = {each.name: abs(each.validation.mean - best.validation.mean) for each in rivals}
+    is_out_of_order = max(gaps[each.name] for each in close) > min(gaps[each.name] for each in worse)
+    why = " A gap that is steady from fold to fold is surer than a larger, uneven one." if is_out_of_order else ""
     if len(close) <= min(len(worse), MOST_NAMED):
-        return f"{lead}. {_subject(close)} within the noise of it; the rest score worse."
-    return f"{lead}. {_subject(worse)} worse; the rest are within the noise of it."
+        return f"{lead}. {_subject(close)} within the noise of it; the rest score worse.{why}"
+    return f"{lead}. {_subject(worse)} worse; the rest are within the noise of it.{why}"
 
 
 def _subject(entrants: Sequence[Entrant]) -> str:

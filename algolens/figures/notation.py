@@ -1,6 +1,7 @@
 """Small tables in Markdown; numbers, vectors, matrices and weighted sums in LaTeX."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from algolens.figures.numbers import significant, tex
 from algolens.figures.working import Working, factor, joined
@@ -33,8 +34,15 @@ def number(value: float, digits: int = 4) -> str:
 
 def vector(values: Sequence[float] | Floats, most: int = MOST_ENTRIES) -> str:
     """(3, 3). A long one shows its first entries."""
-    entries = [number(value) for value in values[:most]] + [r"\ldots"] * (len(values) > most)
-    return "(" + r",\allowbreak\ ".join(entries) + ")"
+    return entries(values, range(min(most, len(values))))
+
+
+def entries(values: Sequence[float] | Floats, shown: Sequence[int]) -> str:
+    """A vector with dots in place of each stretch that is not among the rising places `shown`."""
+    parts = []
+    for before, place in pairwise([-1, *shown, len(values)]):
+        parts += [r"\ldots"] * (place > before + 1) + [number(value) for value in values[place : place + 1]]
+    return "(" + r",\allowbreak\ ".join(parts) + ")"
 
 
 def matrix(values: Floats, most: int = MOST_ENTRIES) -> str:

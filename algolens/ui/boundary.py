@@ -125,3 +125,9 @@ def _place(row: Row, plane: Plane, points: Points) -> tuple[float, float]:
         return points.x[row.position], points.y[row.position]
     x, *y = (axis.place(row.frame[axis.feature])[0] for axis in plane.axes)
     return x, y[0] if y else np.nan
+
+
+def plotted_columns(page: ModelPage[Any]) -> list[int]:
+    """The model's columns for the features on the picture's axes, whose weights a working follows."""
+    columns = [page.fit.inputs.columns_of(axis.feature) for axis in current_plane(page.problem).axes]
+    return [int(each[0]) for each in columns if len(each)] or [0]

@@ -88,7 +88,7 @@ def choose_dataset(opens_on: str) -> Dataset:
     if own is None:
         raise DataError(
             "This link was made with a file that is not part of it. "
-            "Upload the file in the sidebar, and the link's settings will be applied."
+            "Upload the file in the sidebar (» on a phone), and the link's settings will be applied."
         )
     return own[1]
 

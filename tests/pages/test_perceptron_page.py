@@ -58,3 +58,10 @@ def test_a_shuffle_gives_the_textbooks_other_line(visit):
     text = visit("perceptron?data=three_points&shuffle=true&random_state=1&from=2").text
     assert "after 11 updates" in text
     assert text.count("| 2 | 1 | -5 |") == 1
+
+
+def test_the_working_writes_out_the_plotted_weights(visit):
+    petals = visit("perceptron?data=iris&step=1")
+    mixed = visit("perceptron?data=iris&step=1&x=Sepal length (cm)&y=Petal length (cm)")
+    assert r"(\ldots,\allowbreak\ 0,\allowbreak\ 0) +" in petals.text
+    assert r"(0,\allowbreak\ \ldots,\allowbreak\ 0,\allowbreak\ \ldots) +" in mixed.text

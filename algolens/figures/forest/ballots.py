@@ -135,7 +135,7 @@ def _contenders(poll: Poll) -> list[int]:
 
 def _heading(text: str, above: float) -> dict[str, Any]:
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": above, "xanchor": "left", "yanchor": "bottom"}
-    return {"text": text, "showarrow": False, "font": {"size": 14, "color": MUTED}, **place}
+    return {"text": text, "showarrow": False, "align": "left", "font": {"size": 14, "color": MUTED}, **place}
 
 
 def _ballots(

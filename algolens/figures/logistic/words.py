@@ -98,7 +98,7 @@ def weights_table(fit: Fit[LogisticRegression], vector: int) -> str:
         f"With the other terms held, adding {added} to {escape.markdown(names[top])} multiplies the odds of {sides} "
         f"by **{_printed(columns['Odds ratio'][top])}**. An odds ratio is {ratio}.{unit}"
     )
-    return f"{sentence}\n\n{table(['', 'Term', *columns], [*rows, ['$b$', 'bias', *biases]], left=2)}"
+    return f"{sentence}\n\n{table(['Symbol', 'Term', *columns], [*rows, ['$b$', 'bias', *biases]], left=2)}"
 
 
 def _printed(value: float) -> str:

@@ -16,26 +16,29 @@ from algos.perceptron.separation import Overlap, Separable
 
 ARROW = 0.25
 """Its length, as a share of the picture's shorter side. It shows the direction of w, not its size."""
+OUT_OF_VIEW = "The new line is out of view"
 MOST_BARS = 60
 MOST_POINTS = 500
 
 
 def update_overlay(fit: Fit[Perceptron], at: int, update: Update | None, plane: Plane, points: Points) -> Overlay:
     if update is None:
-        return Overlay(square=True)
+        # Its entry keeps the legend, and so the picture, the same size as at every later step.
+        return Overlay([path(np.empty((0, 2)), MUTED, dash="dot", name="before")], square=True)
     before = np.append(update.primal.weights, update.primal.bias)
     row = positions_of_run(fit, at)[update.row]
+    after = zero_line(fit, plane, update.after, ACCENT, width=3)
     traces = [
         zero_line(fit, plane, before, MUTED, dash="dot", name="before"),
-        zero_line(fit, plane, update.after, ACCENT, width=3),
+        after,
         points.rings([row], size=points.size + 12),
     ]
     # The empty second line lifts the words clear of the ring.
     name = labels(points.x[[row]], points.y[[row]], [f"row {fit.problem.row_numbers[row]}<br> "], 15, INK, "top center")
-    return Overlay([*traces, *_arrow(fit, plane, update.after), name], square=True)
+    return Overlay([*traces, *_arrow(fit, plane, update.after, np.isfinite(after["x"]).any()), name], square=True)
 
 
-def _arrow(fit: Fit[Perceptron], plane: Plane, weights: Floats) -> list[Trace]:
+def _arrow(fit: Fit[Perceptron], plane: Plane, weights: Floats, shows_line: bool) -> list[Trace]:
     """w, square to its line in the model's own units, from the part of the line nearest the middle."""
     steps = fit.inputs.preprocessor
     if plane.y is None or plane.x.levels or plane.y.levels or steps is None:
@@ -50,11 +53,14 @@ def _arrow(fit: Fit[Perceptron], plane: Plane, weights: Floats) -> list[Trace]:
     along = w / np.hypot(*w) * spreads
     reach = ARROW * ((high - low) / spreads).min() * along
     foot = (low + high) / 2 - score / np.hypot(*w) * along
-    tail = np.clip(foot, low - np.minimum(reach, 0), high - np.maximum(reach, 0))
+    tail = np.clip(foot, low - np.minimum(1.3 * reach, 0), high - np.maximum(1.3 * reach, 0))
     head = {"symbol": "arrow", "angleref": "previous", "size": [0, 15], "color": ACCENT, "opacity": 1}
     shaft = path(np.array([tail, tail + reach]), ACCENT, width=2.5) | {"mode": "lines+markers", "marker": head}
     x, y = tail + 1.15 * reach
-    return [shaft, labels([x], [y], ["w"], 20, ACCENT)]
+    absence = labels(
+        [(low[0] + high[0]) / 2], [high[1]], ["" if shows_line else OUT_OF_VIEW], 14, ACCENT, "bottom center"
+    )
+    return [shaft, labels([x], [y], ["w"], 20, ACCENT), absence]
 
 
 def mistakes_chart(mistakes: Ints, epoch: int) -> Figure:

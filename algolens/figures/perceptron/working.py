@@ -1,11 +1,14 @@
 """The perceptron's formulas with the numbers in."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from algolens.figures.notation import number, products, vector
+from algolens.figures.notation import entries, number, products, vector
 from algolens.figures.numbers import counted
 from algolens.figures.working import Working, factor, joined
 from algos.arrays import Ints
+from algos.linear import WeightedSum
 from algos.perceptron.run import PerceptronRun, Update
 from algos.perceptron.separation import Separable
 
@@ -19,17 +22,20 @@ def start_working(dual: bool) -> list[Working]:
     ]
 
 
-def primal_working(run: PerceptronRun, update: Update, numbers: Ints) -> list[Working]:
-    i, before = numbers[update.row], update.primal
-    most = MOST_TERMS if len(before.weights) <= MOST_TERMS else 2
+def primal_working(run: PerceptronRun, update: Update, numbers: Ints, plotted: Sequence[int] = (0, 1)) -> list[Working]:
+    """Of many weights, those of the `plotted` columns are written out."""
+    i, before, d = numbers[update.row], update.primal, len(update.primal.weights)
+    shown = list(range(d)) if d <= MOST_TERMS else sorted(set(plotted))
+    first = [*shown, *(j for j in range(d) if j not in shown)]
+    score = WeightedSum(before.weights[first], before.values[first], before.bias)
     pull = rf"{number(run.problem.rate)} \times {_sign(update.sign)} \times"
     return [
-        _mistake(update, i, rf"w \cdot x_{{{i}}} + b", products(before, most)),
+        _mistake(update, i, rf"w \cdot x_{{{i}}} + b", products(score, len(shown))),
         Working(
             "Move the line towards it",
             rf"w \leftarrow w + \eta\, y_{{{i}}} x_{{{i}}}",
-            f"{vector(before.weights, most)} + {pull} {vector(before.values, most)}",
-            vector(update.after[:-1], most),
+            f"{entries(before.weights, shown)} + {pull} {entries(before.values, shown)}",
+            entries(update.after[:-1], shown),
         ),
         _bias(run, update, i),
     ]

@@ -14,7 +14,7 @@ from algolens.figures.logistic import plots, words, working
 from algolens.figures.notation import subscript
 from algolens.figures.palette import ACCENT
 from algolens.figures.points import Points
-from algolens.ui.boundary import boundary, current_plane
+from algolens.ui.boundary import boundary, plotted_columns
 from algolens.ui.layout import picture_and_working, show_working
 from algolens.ui.machines import headline_and_choice, machine_names
 from algolens.ui.page import ModelPage
@@ -76,7 +76,7 @@ class Descent:
             boundary(page, partial(self._overlay, update), fit=shown, height=400)
         with beside:
             if update:
-                columns = self._plotted_columns()
+                columns = plotted_columns(page)
                 name = page.fit.inputs.names[columns[0]]
                 show_working(
                     working.gradient_working(run, update, self.place, columns[0], name),
@@ -102,7 +102,7 @@ class Descent:
     def _on_contours(self, step: int) -> None:
         page, run, path = self.page, self.run, self._path()
         names, weights = page.fit.inputs.names, run.weights_at(step)
-        pair = [*self._plotted_columns(), -1][:2]
+        pair = [*plotted_columns(page), -1][:2]
         titles = [f"w{subscript(j + 1)}: {escape.shorten(names[j])}" if j >= 0 else "bias b" for j in pair]
         picture, beside = picture_and_working(0.48)
         with picture:
@@ -120,9 +120,3 @@ class Descent:
 
     def _path(self) -> Path:
         return self.page.kept(("path", self.at), lambda: self.run.path, "Tracing the loss")
-
-    def _plotted_columns(self) -> list[int]:
-        """The working follows the weights of the features on the picture's axes."""
-        inputs = self.page.fit.inputs
-        columns = [inputs.columns_of(axis.feature) for axis in current_plane(self.page.problem).axes]
-        return [int(each[0]) for each in columns if len(each)] or [0]

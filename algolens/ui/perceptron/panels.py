@@ -9,7 +9,7 @@ from algolens.figures.linear import every_line, terms_table, units_note
 from algolens.figures.notation import weighted_sum
 from algolens.figures.numbers import counted
 from algolens.figures.perceptron import plots, words, working
-from algolens.ui.boundary import boundary
+from algolens.ui.boundary import boundary, plotted_columns
 from algolens.ui.layout import picture_and_working, show_working
 from algolens.ui.machines import headline_and_choice, machine_names, show_ballot
 from algolens.ui.page import ModelPage
@@ -53,7 +53,7 @@ class Machine:
         with picture:
             boundary(page, partial(plots.update_overlay, page.fit, self.at, update), fit=shown, height=400)
         with beside:
-            write_out = working.dual_working if dual else working.primal_working
+            write_out = working.dual_working if dual else partial(working.primal_working, plotted=plotted_columns(page))
             numbers = words.row_numbers(page.fit, self.at)
             show_working(*(write_out(run, update, numbers) if update else working.start_working(dual)))
             plot(plots.mistakes_chart(run.mistakes, update.epoch if update else 0), "Mistakes in each epoch", 130)

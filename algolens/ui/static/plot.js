@@ -109,11 +109,12 @@ function draw(holder, onlyIfQuick = false) {
   holder.quietUntil = performance.now() + 20;
   const setting = `${data.tool} ${data.height} ${data.presenting}`;
   const before = holder.drawn;
+  delete holder.dataset.behind;
   if (before?.text === text && before.setting === setting) return;
   const figure = JSON.parse(text);
   const after = { text, setting, ...fingerprint(figure) };
   const isQuick = before?.frame === after.frame && before.setting === setting;
-  if (onlyIfQuick && !isQuick) return;
+  if (onlyIfQuick && !isQuick) return holder.toggleAttribute("data-behind", true);
   holder.drawn = after;
   const done = () => {
     if (data.tool !== "drag") clearMarks(holder);

@@ -39,6 +39,8 @@ async function printable(part) {
 async function gather(node) {
   if (node.matches("[data-testid=stTabs]:has(.algolens-report)")) return gather(node.querySelector(".st-key-report-sections") ?? element("div"));
   if (node.matches(".st-key-canvas-tools, .st-key-tries, [hidden], details:not([open])")) return [];
+  // What to click is of no use on paper.
+  if (node.matches("[data-testid=stMarkdown]") && !node.querySelector("code") && node.textContent.startsWith("Click a ")) return [];
   if (node.matches(PARTS)) return [await printable(node)];
   const inner = [];
   for (const child of node.children) inner.push(...(await gather(child)));

@@ -75,7 +75,8 @@ class Canvas {
   }
 
   // A drawing that would fit only below the smallest scale is shown in part, at a readable one.
-  fit(smallest = this.data.hidden && innerWidth > 640 ? 0.62 : 0.45) {
+  // A projector with fewer pixels has larger ones.
+  fit(smallest = this.data.hidden ? clamp(innerWidth / 2200, 0.45, 0.62) : 0.45) {
     if (!this.size?.width || !this.room?.width) return
     const { width, height } = this.room
     const whole = Math.min((width - 2 * MARGIN) / this.size.width, (height - 2 * MARGIN) / this.size.height)
