@@ -121,3 +121,8 @@ def test_a_continuous_target_is_compared_as_a_number_or_as_classes(visit):
     page = visit("compare?data=diabetes&folds=3&usual=false&pins=tree:max_depth=2,lda")
     assert "has an RMSE of" in page.text
     assert "| `LDA` |" in page.set("Treat the target as classes", True).text
+
+
+def test_verdicts_out_of_score_order_are_explained(visit):
+    assert "steady from fold to fold" in visit("compare?data=moons").text
+    assert "steady from fold to fold" not in visit("compare?data=circles").text
