@@ -44,8 +44,8 @@ def splits(folds):
     return [(folds.training(fold), folds.held_out(fold)) for fold in range(folds.k)]
 
 
-def reference_pipeline(C=1.0):
-    return make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), ReferenceLogistic(tol=1e-10, alpha=1 / C))
+def reference_pipeline():
+    return make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), ReferenceLogistic(tol=1e-10))
 
 
 @dataclass(kw_only=True, eq=False)
@@ -140,8 +140,8 @@ def test_a_sweep_agrees_with_a_validation_curve_and_holds_the_value_in_use():
         reference_pipeline(),
         problem.X,
         problem.y,
-        param_name="logisticregression__C",
-        param_range=values,
+        param_name="logisticregression__alpha",
+        param_range=1 / np.array(values),
         cv=splits(folds),
     )
     assert values == sorted(values)
