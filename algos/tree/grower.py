@@ -19,7 +19,7 @@ from algos.tree.layout import (
     Scratch,
     Table,
 )
-from algos.tree.narrowing import MOST_RANGES, may_narrow
+from algos.tree.narrowing import FEATURES_AT_ONCE, MOST_RANGES, may_narrow
 from algos.tree.ranking import rank_columns
 from algos.tree.sorting import FEW_KEYS, N_BUCKETS, put_in_order
 from algos.work import report
@@ -62,7 +62,7 @@ class Grower:
             in_order=np.empty((n_features * keeps_sorted, n_rows), np.int64),
             gains=np.empty((2, longest)),
             sums=np.empty((5, width)),
-            range_sums=np.empty((width + 3, MOST_RANGES + 1)),
+            range_sums=np.empty((FEATURES_AT_ONCE, width + 3, MOST_RANGES + 1)),
             level_sums=np.empty((most_children, width)),
             levels=np.empty(int(table.n_levels.sum()) + n_features, LEVEL),
             features=np.empty(n_features, np.int64),

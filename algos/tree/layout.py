@@ -175,7 +175,7 @@ class Scratch(NamedTuple):
     """(2, cuts): the gain of every cut of one feature, with blanks on the right and on the left."""
     sums: Floats
     range_sums: Floats
-    """(classes + 3, ranges + 1); see `narrowing`."""
+    """(a few features, classes + 3, ranges + 1); see `narrowing`."""
     level_sums: Floats
     levels: Records
     """For each category tried, the levels present at the node and the branch of each. Code -1 is a blank."""

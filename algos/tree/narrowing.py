@@ -4,6 +4,8 @@ Count each class in a few ranges of the feature. That gives the exact gain of a 
 the gain of any cut inside one: at best, all the range's rows of a class fall on one side, and all its other rows on the
 other. (The gain is convex in the counts, so nothing in between is higher.) A range whose bound is below a gain that is
 already known holds no winner, so the tree is the same as if every row were sorted.
+
+Several features are counted before any is sorted, since the best of them rules most of the others out altogether.
 """
 
 import numpy as np
@@ -18,6 +20,7 @@ MOST_RANGES = 256
 ROWS_PER_COUNT = 3
 """A range has about this many rows for each class."""
 FEWEST_RANGES = 6
+FEATURES_AT_ONCE = 8
 
 
 @inlined
@@ -26,21 +29,56 @@ def may_narrow(plan: Plan) -> bool:
 
 
 @inlined
-def worth_narrowing(table: Table, node: Record, feature: int) -> bool:
+def narrows(table: Table, plan: Plan, scratch: Scratch, node: Record, feature: int) -> bool:
     many_rows = node.n_rows >= FEWEST_RANGES * ROWS_PER_COUNT * table.n_classes
-    return many_rows and table.is_plain[feature] and not node.by_hand
+    return many_rows and may_narrow(plan) and table.is_plain[feature] and not (node.by_hand or len(scratch.in_order))
+
+
+@inlined
+def _ranges(table: Table, feature: int, n_rows: int) -> tuple[int, int]:
+    """How many of a rank's last bits to drop to get its range, and how many ranges that makes."""
+    highest, wanted = table.blank_rank[feature] - 1, min(n_rows // (ROWS_PER_COUNT * table.n_classes), MOST_RANGES)
+    shift = max(0, bit_length(highest) - bit_length(wanted - 1))
+    return shift, (highest >> shift) + 1
+
+
+@called
+def survey(table: Table, plan: Plan, scratch: Scratch, node: Record, feature: int, rows: Ints, place: int) -> float:
+    """Count and bound a feature's ranges. Returns a gain that some cut is sure to exceed."""
+    sums, n_classes = scratch.range_sums[place % FEATURES_AT_ONCE], table.n_classes
+    shift, n_ranges = _ranges(table, feature, len(rows))
+    _count_below(scratch, sums, rows, ranks_for(table, feature, len(rows)), shift, n_ranges, n_classes)
+    total, at_start, bound = sums[n_classes], sums[n_classes + 1, :n_ranges], sums[n_classes + 2]
+    for r in range(n_ranges):
+        at_start[r] = bound[r] = 0.0
+    for k in range(n_classes // _times(table)):
+        _add_class(sums[k], total, scratch.sums[WHOLE, k] / node.weight, node.weight, at_start, bound)
+    best = -np.inf
+    for r in range(n_ranges):
+        allowed = min(total[r], node.weight - total[r]) >= plan.min_leaf - SLACK
+        best = max(best, at_start[r] if allowed else -np.inf)
+    return best * _times(table) - 100 * tie_margin(table, node)
+
+
+@inlined
+def _times(table: Table) -> int:
+    """With two classes, the second adds as much to a gain as the first, so it is not worked out."""
+    return 2 if table.n_classes == 2 else 1
 
 
 @called
 def sort_promising_rows(
-    table: Table, plan: Plan, scratch: Scratch, node: Record, feature: int, rows: Ints, bar: float
+    table: Table, scratch: Scratch, node: Record, feature: int, rows: Ints, place: int, bar: float
 ) -> int:
     """Put their keys in `scratch.keys`, and return how many they are. `PASSED` sums up the rows below them."""
-    highest, wanted = table.blank_rank[feature] - 1, min(len(rows) // (ROWS_PER_COUNT * table.n_classes), MOST_RANGES)
-    shift = max(0, bit_length(highest) - bit_length(wanted - 1))
-    n_ranges, ranks, below = (highest >> shift) + 1, ranks_for(table, feature, len(rows)), scratch.range_sums
-    _count_below(scratch, rows, ranks, shift, n_ranges, table.n_classes)
-    first, last = _promising_ranges(table, plan, scratch, node, n_ranges, bar)
+    below, ranks = scratch.range_sums[place % FEATURES_AT_ONCE], ranks_for(table, feature, len(rows))
+    shift, n_ranges = _ranges(table, feature, len(rows))
+    bound, floor = below[table.n_classes + 2], bar / _times(table) - 100 * tie_margin(table, node)
+    first, last = 0, n_ranges - 1
+    while first <= last and bound[first] < floor:
+        first += 1
+    while first < last and bound[last] < floor:
+        last -= 1
     if first > last:
         return 0
     for k in range(table.n_classes):
@@ -50,14 +88,16 @@ def sort_promising_rows(
     for row in rows:
         keys[n_keys] = key_of(ranks[row], row)
         n_keys += np.uint64(np.uint64(np.int64(ranks[row]) - lowest) < span)  # a lower rank wraps round to a huge one
-    sort_keys(keys[:n_keys], highest, scratch.spare, scratch.buckets)
+    sort_keys(keys[:n_keys], table.blank_rank[feature], scratch.spare, scratch.buckets)
     return int(np.int64(n_keys))
 
 
 @called
-def _count_below(scratch: Scratch, rows: Ints, ranks: Ints, shift: int, n_ranges: int, n_classes: int) -> None:
-    """`range_sums[k, r]` becomes the weight of class k below range r. The row after the classes' is their total."""
-    below, cases, total = scratch.range_sums, scratch.cases, scratch.range_sums[n_classes]
+def _count_below(
+    scratch: Scratch, below: Floats, rows: Ints, ranks: Ints, shift: int, n_ranges: int, n_classes: int
+) -> None:
+    """`below[k, r]` becomes the weight of class k below range r. The row after the classes' is their total."""
+    cases, total = scratch.cases, below[n_classes]
     for k in range(n_classes + 1):
         clear(below[k, : n_ranges + 1])
     for row in rows:
@@ -68,32 +108,6 @@ def _count_below(scratch: Scratch, rows: Ints, ranks: Ints, shift: int, n_ranges
             so_far += below[k, r]
             below[k, r] = so_far
             total[r] += so_far
-
-
-@inlined
-def _promising_ranges(
-    table: Table, plan: Plan, scratch: Scratch, node: Record, n_ranges: int, bar: float
-) -> tuple[int, int]:
-    """The first and the last range whose bound reaches both `bar` and the best cut between ranges."""
-    sums, n_classes = scratch.range_sums, table.n_classes
-    total, at_start, bound = sums[n_classes], sums[n_classes + 1, :n_ranges], sums[n_classes + 2]
-    for r in range(n_ranges):
-        at_start[r] = bound[r] = 0.0
-    # With two classes, the second adds as much as the first.
-    for k in range(1 if n_classes == 2 else n_classes):
-        _add_class(sums[k], total, scratch.sums[WHOLE, k] / node.weight, node.weight, at_start, bound)
-    times = 2 if n_classes == 2 else 1
-    floor = bar / times
-    for r in range(n_ranges):
-        allowed = min(total[r], node.weight - total[r]) >= plan.min_leaf - SLACK
-        floor = max(floor, at_start[r] if allowed else -np.inf)
-    floor -= 100 * tie_margin(table, node)
-    first, last = 0, n_ranges - 1
-    while first <= last and bound[first] < floor:
-        first += 1
-    while first < last and bound[last] < floor:
-        last -= 1
-    return first, last
 
 
 @vectorised

@@ -7,7 +7,7 @@ from algos.tree.categories import best_subset, branch_per_level, sum_levels
 from algos.tree.compiling import inlined, pasted
 from algos.tree.impurity import add_row, combine, weight_of
 from algos.tree.layout import ERROR, SLACK, Plan, Record, Records, Scratch, Table
-from algos.tree.narrowing import may_narrow, sort_promising_rows, worth_narrowing
+from algos.tree.narrowing import FEATURES_AT_ONCE, narrows, sort_promising_rows, survey
 from algos.tree.records import Verdict
 from algos.tree.sorting import clear, rank_of, row_of, sort_rows
 from algos.tree.thresholds import BLANKS, PASSED, SCORED, WHOLE, best_threshold, given_threshold, tie_margin
@@ -46,13 +46,21 @@ def search(
 ) -> int:
     """Fill `scratch.splits`, and return the position of the winner or -1. A node split by hand tries only `forced`."""
     splits, best, levels_start, tally.n_tried = scratch.splits, -np.inf, 0, 0
+    n_drawn, within_reach = 0, -np.inf
     # A forest draws more than `max_features` only if none of those can split the node.
     while tally.n_tried < len(splits) and (tally.n_tried < plan.max_features or best == -np.inf):
+        if tally.n_tried == n_drawn:
+            n_drawn = max(n_drawn + 1, min(n_drawn + FEATURES_AT_ONCE, min(plan.max_features, len(splits))))
+            for place in range(tally.n_tried, n_drawn):
+                feature = splits[place].feature = (
+                    forced if node.by_hand else draw_feature(plan, scratch.features, node, place)
+                )
+                if narrows(table, plan, scratch, node, feature):
+                    within_reach = max(within_reach, survey(table, plan, scratch, node, feature, rows, place))
         split = splits[tally.n_tried]
-        split.feature = forced if node.by_hand else draw_feature(plan, scratch.features, node, tally.n_tried)
         split.lenient, split.levels_start = lenient, levels_start
-        given, bar = choice if node.by_hand else np.nan, -np.inf if plan.keep_losers else best
-        keys = _sorted_keys(table, plan, scratch, node, split.feature, rows, bar)
+        given, bar = choice if node.by_hand else np.nan, -np.inf if plan.keep_losers else max(best, within_reach)
+        keys = _sorted_keys(table, plan, scratch, node, split.feature, rows, tally.n_tried, bar)
         score_feature(table, plan, scratch, node, keys, split, given, bar)
         if node.by_hand:
             return 0 if split.gain > -np.inf else -1
@@ -78,14 +86,14 @@ def draw_feature(plan: Plan, features: Ints, node: Record, n_drawn: int) -> int:
 
 @pasted
 def _sorted_keys(
-    table: Table, plan: Plan, scratch: Scratch, node: Record, feature: int, rows: Ints, bar: float
+    table: Table, plan: Plan, scratch: Scratch, node: Record, feature: int, rows: Ints, place: int, bar: float
 ) -> Ints:
     """The node's rows in the order of a feature, or at least those among which a cut could gain more than `bar`."""
     clear(scratch.sums[PASSED])
     if len(scratch.in_order):
         return scratch.in_order[feature, node.start :][: len(rows)]
-    if may_narrow(plan) and worth_narrowing(table, node, feature):
-        return scratch.keys[: sort_promising_rows(table, plan, scratch, node, feature, rows, bar)]
+    if narrows(table, plan, scratch, node, feature):
+        return scratch.keys[: sort_promising_rows(table, scratch, node, feature, rows, place, bar)]
     sort_rows(table, scratch, feature, rows, scratch.keys[: len(rows)])
     return scratch.keys[: len(rows)]
 

@@ -156,7 +156,14 @@ def _sweep_classes(
     bar: float,
 ) -> int:
     """A row that changes sides changes only its own class's term in each side's purity."""
-    scored, left = scratch.sums[SCORED], scratch.sums[LEFT]
+    scored, left, cases = scratch.sums[SCORED], scratch.sums[LEFT], scratch.cases
+    # No cut lies among the rows that share the lowest value, or the highest. In a sparse column, those are most.
+    start, stop = 0, len(gains)
+    while stop and rank_of(keys[stop - 1]) == rank_of(keys[stop]):
+        stop -= 1
+    while start < stop and rank_of(keys[start]) == rank_of(keys[start + 1]):
+        left[np.uint32(cases[row_of(keys[start])].target)] += cases[row_of(keys[start])].weight
+        start += 1
     weight, weight_left = total(scored), total(left)
     before, node_weight, scale = purity(table, criterion, scored), node.weight, 1 / node.weight
     terms_left = terms_right = 0.0
@@ -164,7 +171,7 @@ def _sweep_classes(
         terms_left += term(table, criterion, left[k])
         terms_right += term(table, criterion, scored[k] - left[k])
     cut, to_beat, margin = -1, -np.inf, tie_margin(table, node)
-    cases = scratch.cases
+    keys, gains = keys[start:], gains[start:stop]
     for i in range(len(gains)):
         case = cases[row_of(keys[i])]
         label, moved = np.uint32(case.target), case.weight
@@ -188,7 +195,7 @@ def _sweep_classes(
         if gain > bar and _may_cut(keys, i, weight_left, weight_right, min_branch):
             gains[i] = gain
             if gain > to_beat:
-                cut, to_beat, bar = i, gain + margin, bar if plan.keep_losers else gain
+                cut, to_beat, bar = start + i, gain + margin, bar if plan.keep_losers else gain
     return cut
 
 
