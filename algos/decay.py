@@ -12,7 +12,7 @@ _TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
 
 @kernel(fastmath={"contract"})
 def decay(x: float) -> float:
-    """exp(-x) for x ≥ 0. Unlike the library's, it runs on several values at once.
+    """exp(-x) for x above −700. Unlike the library's, it runs on several values at once.
 
     exp(-x) = 2^k exp(r), with k whole and r so small that a short Taylor series is exact to rounding.
     """

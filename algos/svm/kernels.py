@@ -21,6 +21,8 @@ RBF, LINEAR, POLY, SIGMOID = range(4)
 
 Four = tuple[float, float, float, float]
 
+EXPONENTIAL = -1
+"""exp(-γ x·z). It is no choice of the user's: `sums` builds the RBF kernel from it."""
 FUSED = {"contract"}
 """Lets a multiplication and an addition share one instruction. It reorders nothing."""
 
@@ -104,7 +106,7 @@ def _term(by_distance: bool, a: float, b: float) -> float:
 def shape(kernel: Kernel, values: Floats) -> None:
     """Turn squared distances (RBF) or dot products (the others) into kernel values, in place."""
     kind, gamma, degree, coef0 = kernel
-    if kind == RBF:
+    if kind in (RBF, EXPONENTIAL):
         for t in range(len(values)):
             values[t] = decay(gamma * values[t])
     elif kind == POLY:

@@ -1,14 +1,14 @@
 """Weighted sums of kernel values, Σ_s weight_s K(centre_s, x): a machine's score without its bias."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from algos.arrays import Flags, Floats, Ints
 from algos.grid import Grid, GridAxis
-from algos.svm.kernels import RBF, Kernel, kernel_rows, shape
+from algos.svm.kernels import EXPONENTIAL, RBF, Kernel, kernel_rows, shape
 from algos.vectors import add, lined_up, transposed
 from algos.work import CORES, in_parallel, in_place
 from algos.work import kernel as compiled
@@ -21,6 +21,8 @@ CELLS_AT_ONCE = 5120
 FEWEST_POINTS = 160
 """With fewer at once, starting each loop costs more than the cache saves."""
 WORTH_SHARING, VALUES_PER_JOB = 200_000, 2_000_000
+LARGEST_EXPONENT = 50
+"""Beyond this, splitting the RBF kernel into factors would cost it digits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,13 @@ class KernelSums:
         """(rows, sums)."""
         if len(X) * len(self.centres) <= WORTH_SHARING:
             return self._at(X).T
+        if self.kernel.kind == RBF:
+            own, theirs = (self.kernel.gamma * np.einsum("ij,ij->i", rows, rows) for rows in (self.centres, X))
+            if max(own.max(), theirs.max()) < LARGEST_EXPONENT:
+                # exp(-γ‖x - z‖²) = exp(-γ‖x‖²) exp(2γ x·z) exp(-γ‖z‖²), and a product is cheaper than a distance.
+                middle = self.kernel._replace(kind=EXPONENTIAL, gamma=-2 * self.kernel.gamma)
+                weights = self.weights * np.exp(-own)[self.centre_of]
+                return replace(self, kernel=middle, weights=weights).at(X) * np.exp(-theirs)[:, None]
         # An equal number of jobs for each core: none then waits for another's last.
         n_jobs = CORES * math.ceil(len(X) * len(self.centres) / (VALUES_PER_JOB * CORES))
         return np.hstack(in_parallel(self._at, np.array_split(X, min(n_jobs, math.ceil(len(X) / FEWEST_POINTS))))).T
