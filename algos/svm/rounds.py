@@ -1,12 +1,13 @@
 """SMO as a replayable run, on any number of rows.
 
-A small problem is one round, in which every row may move. A large one is solved in rounds on the rows that violate the
-KKT conditions most; the other rows catch up at the end of each. No table of all kernel values is ever held.
+A small problem is one round, in which every row may move. A large one is solved in rounds on some of the rows that
+violate the KKT conditions; the rest catch up at the end of each. No table of all kernel values is ever held.
 """
 
 import math
 from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +19,18 @@ from algos.multiclass import Task
 from algos.replay import Ending, Replay, run
 from algos.svm.head_start import head_start
 from algos.svm.kernels import LINEAR, Kernel
-from algos.svm.smo import DUAL, GOAL, HOPELESS, LOG, NEARLY, ROUNDING, TINY, VIOLATION, WorkingSet, take_steps
-from algos.svm.sums import KernelSums
-from algos.vectors import lined_up, transposed
-from algos.work import listening, report
+from algos.svm.smo import DUAL, GOAL, HOPELESS, LOG, NEARLY, ROUNDING, TINY, VIOLATION, take_steps
+from algos.svm.sums import WORTH_SHARING, KernelSums
+from algos.svm.working_set import MOST_WORKING_ROWS, WorkingSet, fill_rows
+from algos.vectors import LINE, lined_up
+from algos.work import CORES, in_parallel, listening, report
 
 ONE_ROUND_ROWS = 1500
 MANY_FEATURES = 100
 """With this many, a kernel value is too dear to work out again in each round, so one round takes twice the rows."""
 MOST_FREE_ROWS = 2000
 """Every free row joins the working set, unless there are more than this."""
-SETTLING = 0.05
+SETTLING = 0.2
 """Below this violation, a round seldom pushes new rows into violation."""
 
 
@@ -104,13 +106,15 @@ class Problem:
     def advance(self, state: SmoState, steps: int, log: Floats) -> tuple[int, int]:
         points, (low, high) = self.task.take(self.X), self.bounds
         taken, ending = 0, Ending.RUNNING
+        # One table serves every round: fresh memory is slow to touch.
+        room = lined_up(1, (min(len(points), MOST_WORKING_ROWS) + LINE) ** 2)[0]
         while taken < steps and not ending:
             report(0)
             rows = np.flatnonzero(state.working)
-            chosen, beta, pull = points.take(rows, 0), state.beta[rows], state.pull[rows]
-            gram, filled = lined_up(len(rows), len(rows)), np.zeros(len(rows), bool)
-            limits = low[rows], high[rows]
-            working = WorkingSet(rows, chosen, transposed(chosen), *limits, self.diagonal[rows], gram, filled)
+            beta, pull = state.beta[rows], state.pull[rows]
+            working = WorkingSet.of(rows, points, low, high, self.diagonal, room)
+            if self.in_rounds:
+                self._fill_ahead(working, np.flatnonzero((working.low < beta) & (beta < working.high)))
             count, spent = take_steps(self.kernel, working, beta, pull, state.totals, steps - taken, log[taken:])
             taken += count
             state.beta[rows], state.pull[rows] = beta, pull
@@ -118,6 +122,11 @@ class Problem:
                 state.pull[:], state.settled[:] = self.current_pulls(state, points), state.beta
                 ending = self._end_or_go_on(state, low, high)
         return taken, ending.value
+
+    def _fill_ahead(self, working: WorkingSet, free: Ints) -> None:
+        """Steps use one core. Nearly every free row will take part in one, so all the cores fill those rows first."""
+        if len(free) * len(working.rows) > WORTH_SHARING:
+            in_parallel(partial(fill_rows, self.kernel, working), np.array_split(free, CORES))
 
     def current_pulls(self, state: SmoState, points: Floats | None = None) -> Floats:
         """Every row's pull, with the round's changes so far passed on to the rows outside the working set."""
@@ -156,19 +165,29 @@ class Problem:
         return Ending.RUNNING
 
     def _begin_round(self, state: SmoState, rising: Floats, falling: Floats) -> None:
-        """Choose the free rows, the strongest other pulls that can rise, and the weakest that can fall."""
+        """Choose the free rows, other strong pulls that can rise, and weak ones that can fall."""
         violation = rising.max() - falling.min()
         free = rising == falling
         bias = np.median(rising[free]) if free.any() else (rising.max() + falling.min()) / 2
         if (n_free := int(np.count_nonzero(free))) > MOST_FREE_ROWS:
             free[:] = False
         rising[free], falling[free] = -np.inf, np.inf
-        n_violators = max(int(np.count_nonzero(rising > bias)), int(np.count_nonzero(falling < bias)))
-        count = min(100 + 3 * n_violators, 500 + n_free // 3, 1000)
-        strongest, weakest = np.argpartition(-rising, count)[:count], np.argpartition(falling, count)[:count]
+        n_rising, n_falling = int(np.count_nonzero(rising > bias)), int(np.count_nonzero(falling < bias))
+        count = min(100 + 3 * max(n_rising, n_falling), 500 + n_free // 3, 1000)
+        strongest, weakest = _lowest(-rising, count, n_rising), _lowest(falling, count, n_falling)
         state.working[:] = free
         state.working[strongest] = state.working[weakest] = True
         # Precision is wasted while rows outside are still in violation.
-        holds_every_violator = rising[strongest].min() < falling[weakest].max()
+        holds_every_violator = rising[~state.working].max(initial=-np.inf) < falling[~state.working].min(initial=np.inf)
         is_last = holds_every_violator and (violation < SETTLING or self.kernel.kind == LINEAR)
         state.totals[GOAL] = self.tol if is_last else max(self.tol, violation / 10)
+
+
+def _lowest(values: Floats, count: int, n_violators: int) -> Ints:
+    """The rows of the `count` lowest values or, where violators are many, of every third or fourth, and so on.
+
+    The very worst tend to lie together, and a round spent on them alone upsets the rows elsewhere.
+    """
+    stride = n_violators // count if n_violators >= 3 * count else 1
+    rows = np.argpartition(values, stride * count - 1)[: stride * count]
+    return rows if stride == 1 else rows[np.argsort(values[rows], kind="stable")[::stride]]

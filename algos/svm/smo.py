@@ -11,13 +11,12 @@ the slope of D along β_t. It is also the bias b that would put row t exactly on
 row i pays while pull_i > pull_j. At the optimum no such move is left: those are the KKT conditions.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from algos.arrays import Flags, Floats, Ints
+from algos.arrays import Floats
 from algos.svm.joint_step import joint_cost, joint_step, moved
-from algos.svm.kernels import FUSED, Kernel, kernel_row
+from algos.svm.kernels import FUSED, Kernel
+from algos.svm.working_set import MOST_WORKING_ROWS, WorkingSet, fill
 from algos.work import in_place
 from algos.work import kernel as compiled
 
@@ -37,22 +36,8 @@ STEPS, DUAL, VIOLATION, CREDIT, GOAL = range(5)
 LOG = ("i", "j", "rows", "violation", "pull_gap", "eta", "alpha_i", "alpha_j", "dual")
 """A joint step has no pair: i and j are -1."""
 
-_PLACES = 2**12 - 1
-"""A working set has no more rows than this."""
+_PLACES = MOST_WORKING_ROWS - 1
 _LOWEST = np.iinfo(np.int64).min
-
-
-class WorkingSet(NamedTuple):
-    """The rows that may move, and the kernel values among them. A row of `gram` is filled when first needed."""
-
-    rows: Ints
-    points: Floats
-    columns: Floats
-    low: Floats
-    high: Floats
-    diagonal: Floats
-    gram: Floats
-    filled: Flags
 
 
 @in_place()
@@ -72,9 +57,9 @@ def take_steps(
         if gain > 0:
             i = j = -1
         else:
-            _fill(kernel, points, columns, gram, filled, i)
+            fill(kernel, points, columns, gram, filled, i)
             j = _best_partner(i, gram[i], diagonal, low, beta, pull)
-            _fill(kernel, points, columns, gram, filled, j)
+            fill(kernel, points, columns, gram, filled, j)
             pull_gap, eta = pull[i] - pull[j], diagonal[i] + diagonal[j] - 2 * gram[i, j]
             wanted = max(pull_gap, 0.0) / _curvature(diagonal[i], diagonal[j], gram[i, j])
             amount = min(wanted, high[i] - beta[i], beta[j] - low[j])
@@ -134,20 +119,13 @@ def _update_pulls(pull: Floats, amount: float, gram_i: Floats, gram_j: Floats) -
         pull[t] -= amount * (gram_i[t] - gram_j[t])
 
 
-@compiled(inline="always")
-def _fill(kernel: Kernel, points: Floats, columns: Floats, gram: Floats, filled: Flags, t: int) -> None:
-    if not filled[t]:
-        kernel_row(kernel, points[t], columns, gram[t])
-        filled[t] = True
-
-
 @compiled()
 def _step_free_rows(kernel: Kernel, working: WorkingSet, beta: Floats, pull: Floats, n_free: int) -> float:
     _, points, columns, low, high, _, gram, filled = working
     free, found = np.empty(n_free, np.int64), 0
     for t in range(len(beta)):
         if low[t] < beta[t] < high[t]:
-            _fill(kernel, points, columns, gram, filled, t)
+            fill(kernel, points, columns, gram, filled, t)
             free[found] = t
             found += 1
     return joint_step(gram, free, low, high, beta, pull)

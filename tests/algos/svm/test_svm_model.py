@@ -95,6 +95,15 @@ def test_many_rows_reach_the_optimum_in_rounds(kernel, C):
     assert_optimal(model, X)
 
 
+def test_rounds_on_a_spread_of_the_violators_reach_the_optimum_and_replay():
+    X, y = problem(0, rows=6000, features=20)
+    model = SVM().fit(X, y)
+    assert_optimal(model, X)
+    run = model.machines_.fits[0].run
+    *_, last = run.states_at(np.linspace(0, run.n_steps, 7))
+    assert_array_equal(last.beta, run.final.beta)
+
+
 def test_more_free_rows_than_a_working_set_holds():
     X, y = problem(0, rows=2600)
     model = SVM(gamma=100, C=10).fit(X, y)
