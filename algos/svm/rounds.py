@@ -19,7 +19,7 @@ from algos.multiclass import Task
 from algos.replay import Ending, Replay, run
 from algos.svm.head_start import head_start
 from algos.svm.kernels import LINEAR, Kernel
-from algos.svm.smo import DUAL, GOAL, HOPELESS, LOG, NEARLY, ROUNDING, TINY, VIOLATION, take_steps
+from algos.svm.smo import DUAL, GOAL, HOPELESS, LOG, NEARLY, VIOLATION, rounding_error, take_steps
 from algos.svm.sums import WORTH_SHARING, KernelSums
 from algos.svm.working_set import MOST_WORKING_ROWS, WorkingSet, fill_rows
 from algos.vectors import LINE, lined_up
@@ -155,7 +155,7 @@ class Problem:
     def _end_or_go_on(self, state: SmoState, low: Floats, high: Floats) -> Ending:
         rising, falling = self.open_pulls(state.beta, state.pull, low, high)
         violation = rising.max() - falling.min()
-        noise = ROUNDING * (np.abs(state.beta) * (np.abs(self.diagonal) + TINY)).max()
+        noise = rounding_error(state.beta, self.diagonal)
         if np.inf == self.C and not noise <= HOPELESS:
             return Ending.NO_OPTIMUM
         if not violation > max(self.tol, noise):

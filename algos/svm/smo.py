@@ -46,7 +46,10 @@ def take_steps(
 ) -> tuple[int, bool]:
     """Take up to `steps` steps. Returns how many, and whether this working set has no more to give."""
     rows, points, columns, low, high, diagonal, gram, filled = working
-    i, violation, n_free, noise = _survey(low, high, diagonal, beta, pull)
+    i, violation, n_free = _survey(low, high, beta, pull)
+    # Only a large C lets β grow until rounding matters.
+    C = high[0] - low[0]
+    may_be_noisy = not max(rounding_error(low, diagonal), rounding_error(high, diagonal)) < totals[GOAL]
     for step in range(steps):
         # Pairs earn the time that a joint step spends, so joint steps can never slow a run by much.
         ready = violation < NEARLY or totals[STEPS] >= PATIENCE
@@ -74,26 +77,35 @@ def take_steps(
             pair = (float(rows[i]), float(rows[j]), 2.0) if i >= 0 else (-1.0, -1.0, float(n_free))
             for place, value in enumerate((*pair, violation, pull_gap, eta, abs(beta[i]), abs(beta[j]), totals[DUAL])):
                 log[step, place] = value
-        i, violation, n_free, noise = _survey(low, high, diagonal, beta, pull)
+        i, violation, n_free = _survey(low, high, beta, pull)
+        noise = rounding_error(beta, diagonal) if may_be_noisy else 0.0
         totals[VIOLATION] = violation
-        if not violation > max(totals[GOAL], noise) or (noise > HOPELESS and high[0] - low[0] == np.inf):
+        if not violation > max(totals[GOAL], noise) or (noise > HOPELESS and np.inf == C):
             return step + 1, True
     return steps, False
 
 
 @in_place()
-def _survey(low: Floats, high: Floats, diagonal: Floats, beta: Floats, pull: Floats) -> tuple[int, float, int, float]:
-    """The row that pulls hardest and can rise, its lead over the weakest that can fall, free rows, rounding error."""
-    top = bottom = heaviest = _LOWEST
+def _survey(low: Floats, high: Floats, beta: Floats, pull: Floats) -> tuple[int, float, int]:
+    """The row that pulls hardest and can rise, its lead over the weakest that can fall, and the number of free rows."""
+    top = bottom = _LOWEST
     n_free = 0
     for t in range(len(beta)):
         can_rise, can_fall, pull_t = beta[t] < high[t], beta[t] > low[t], pull[t]
         top = max(top, _ranked(pull_t, t) if can_rise else _LOWEST)
         bottom = max(bottom, _ranked(-pull_t, t) if can_fall else _LOWEST)
-        heaviest = max(heaviest, _ranked(abs(beta[t]) * (abs(diagonal[t]) + TINY), t))
         n_free += can_rise & can_fall
-    i, j, k = _place(top), _place(bottom), _place(heaviest)
-    return i, pull[i] - pull[j], n_free, ROUNDING * abs(beta[k]) * (abs(diagonal[k]) + TINY)
+    i, j = _place(top), _place(bottom)
+    return i, pull[i] - pull[j], n_free
+
+
+@in_place()
+def rounding_error(beta: Floats, diagonal: Floats) -> float:
+    """The error to expect in a pull. Sizes sort as their bits do, and the largest of integers is quicker to find."""
+    heaviest = np.int64(0)
+    for t in range(len(beta)):
+        heaviest = max(heaviest, np.float64(abs(beta[t]) * (abs(diagonal[t]) + TINY)).view(np.int64))
+    return float(ROUNDING * np.int64(heaviest).view(np.float64))
 
 
 @in_place(fastmath=FUSED)
