@@ -113,40 +113,54 @@ def find_ends(tests: Records, levels: Records, X: Floats) -> Ints:
     return ends.view(np.int32)
 
 
-VISIT = np.dtype([("share", "f8"), ("node", "i4"), ("ends", "?")], align=True)
+VISIT = np.dtype([("share", "f8"), ("node", "u4"), ("row", "u2"), ("ends", "?")], align=True)
+VISITORS = 32
+"""Rows that go down together, so that the processor has others to work on while it fetches for one."""
+
+
+def room_for_visits(nodes: Nodes) -> Records:
+    return np.empty(VISITORS * len(nodes.tests), VISIT)
 
 
 @in_place()
-def visit(nodes: Nodes, fractional: bool, row: Floats, visits: Records) -> int:
-    """List every node that one row reaches, parents first, and return how many there are."""
-    visits[0].node, visits[0].share = 0, 1.0
-    n_done, n_visits = 0, 1
+def visit(nodes: Nodes, fractional: bool, X: Floats, visits: Records) -> int:
+    """List every node that each of a few rows reaches, parents first, and return how many visits there are."""
+    for row in range(len(X)):
+        _note(visits[row], row, 0, 1.0)
+    n_done, n_visits, one = np.uint64(0), np.uint64(len(X)), np.uint64(1)
     while n_done < n_visits:
         here, test = visits[n_done], nodes.tests[visits[n_done].node]
-        n_done, n_before = n_done + 1, n_visits
-        if test.n_children and fractional and np.isnan(row[test.feature]):
-            for child in range(test.first_child, test.first_child + test.n_children):
-                if nodes.facts[child].weight > 0:
-                    share = here.share * nodes.facts[child].weight / nodes.facts[here.node].weight
-                    visits[n_visits].node, visits[n_visits].share = child, share
-                    n_visits += 1
-        elif test.n_children:
-            branch = branch_of(test, nodes.levels, row[test.feature])
-            if branch != UNSEEN:
-                visits[n_visits].node, visits[n_visits].share = test.first_child + branch, here.share
-                n_visits += 1
+        n_done, n_before = n_done + one, n_visits
+        if test.n_children:
+            value = X[here.row, np.uint32(test.feature)]
+            if fractional and np.isnan(value):
+                for child in range(test.first_child, test.first_child + test.n_children):
+                    if nodes.facts[child].weight > 0:
+                        share = here.share * nodes.facts[child].weight / nodes.facts[here.node].weight
+                        _note(visits[n_visits], here.row, child, share)
+                        n_visits += one
+            else:
+                branch = branch_of(test, nodes.levels, value)
+                if branch != UNSEEN:
+                    _note(visits[n_visits], here.row, test.first_child + branch, here.share)
+                    n_visits += one
         here.ends = n_visits == n_before
-    return n_visits
+    return int(np.int64(n_visits))
+
+
+@inlined
+def _note(entry: Record, row: int, node: int, share: float) -> None:
+    entry.row, entry.node, entry.share = row, node, share
 
 
 @in_place()
 def mix_outputs(nodes: Nodes, fractional: bool, outputs: Floats, X: Floats, visits: Records, mixed: Floats) -> None:
     """Add up the outputs of all the leaves that each row is spread over."""
-    for row in range(len(X)):
-        for here in visits[: visit(nodes, fractional, X[row], visits)]:
+    for start in range(0, len(X), VISITORS):
+        for here in visits[: visit(nodes, fractional, X[start : start + VISITORS], visits)]:
             if here.ends:
                 for k in range(outputs.shape[1]):
-                    mixed[row, k] += here.share * outputs[here.node, k]
+                    mixed[start + here.row, k] += here.share * outputs[here.node, k]
 
 
 TRAFFIC = np.dtype([("weight", "f8"), ("loss", "f8"), ("saved", "f8")])
@@ -156,7 +170,7 @@ TRAFFIC = np.dtype([("weight", "f8"), ("loss", "f8"), ("saved", "f8")])
 def count_traffic(nodes: Nodes, fractional: bool, X: Floats, y: Floats, visits: Records, traffic: Records) -> None:
     """For each node: the weight that arrives, its loss as a leaf, and how much of that its split saves."""
     for row in range(len(X)):
-        for here in visits[: visit(nodes, fractional, X[row], visits)]:
+        for here in visits[: visit(nodes, fractional, X[row : row + 1], visits)]:
             loss = _loss(nodes, here.node, y[row])
             traffic[here.node].weight += here.share
             traffic[here.node].loss += here.share * loss
