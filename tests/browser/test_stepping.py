@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.stage import settle
@@ -54,3 +55,12 @@ def test_smo_moves_a_pair_and_the_boundary_with_it(open_page):
     settle(page)
     expect(page.get_by_role("figure", name=name).locator(".textpoint")).to_have_text(["i", "j"])
     assert boundary_lines(page, name) != first
+
+
+def test_the_tabs_stay_put_when_a_shorter_step_is_shown(open_page):
+    page = open_page("perceptron?data=xor&present=true")
+    tabs = page.locator(".st-key-lower-tabs")
+    before = tabs.bounding_box()["y"]
+    page.get_by_role("button", name="To the start").click()
+    expect(page.get_by_test_id("stMain")).to_contain_text("Every row scores 0")
+    assert tabs.bounding_box()["y"] == pytest.approx(before, abs=1)

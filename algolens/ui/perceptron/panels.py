@@ -51,7 +51,7 @@ class Machine:
         shown = page.fit if step == run.trace.n_steps else page.fit.showing(page.model.at_step(step, self.at))
         picture, beside = picture_and_working(0.53)
         with picture:
-            boundary(page, partial(plots.update_overlay, page.fit, self.at, update), fit=shown, height=400)
+            boundary(page, partial(plots.update_overlay, page.fit, self.at, update), fit=shown, height=420)
         with beside:
             write_out = working.dual_working if dual else partial(working.primal_working, plotted=plotted_columns(page))
             numbers = words.row_numbers(page.fit, self.at)

@@ -33,7 +33,13 @@ function show(holder) {
   play.querySelector("path").setAttribute("d", ICONS[holder.playing ? "pause" : "play"]);
 }
 
+// Steps differ in height. What they have taken stays taken, so that the tabs below do not bob up and down.
+function keepRoom({ stage }) {
+  stage.style.minHeight = `${stage.getBoundingClientRect().height}px`;
+}
+
 function seek(holder, step, passing = false) {
+  if (!holder.stage.hasAttribute("data-hurried")) keepRoom(holder); // measuring would slow a quick run
   const { first, last } = holder.component.data;
   holder.wanted = Math.min(Math.max(step, first), last);
   if (holder.wanted === last) holder.playing = false;
@@ -103,6 +109,7 @@ function update(holder) {
   const { step, first, last, answered, run } = holder.component.data;
   if (holder.run !== run) {
     Object.assign(holder, { run, playing: false, waiting: false, wanted: step });
+    holder.stage.style.minHeight = "";
     holder.querySelector("select").value = SPEEDS.find((speed) => (last - first) / speed <= 60 || speed === USUAL_SPEED);
   } else if (!holder.waiting) {
     holder.wanted = step;
@@ -120,6 +127,7 @@ export default function (component) {
   update(holder);
   return () => {
     holder.playing = false;
+    holder.stage.style.minHeight = "";
     markPage(holder);
     document.removeEventListener("keydown", holder.onKey);
     document.removeEventListener("algolens-picture", holder.onPicture);
