@@ -34,6 +34,7 @@ def verdict(comparison: Comparison, entrant: Entrant) -> str:
 def headline(comparison: Comparison) -> str:
     best, measure = comparison.best, Measure.of(comparison.folds.problem)
     score = f"{measure.in_a_sentence} {measure.text(best.validation.mean)} on held-out folds"
+    score += f" (baseline {measure.text(comparison.folds.baseline)})"
     rivals = [each for each in comparison.entrants if each is not best]
     close, worse = [each for each in rivals if not each.is_worse], [each for each in rivals if each.is_worse]
     if not rivals:

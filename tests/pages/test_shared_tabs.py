@@ -126,3 +126,7 @@ def test_a_continuous_target_is_compared_as_a_number_or_as_classes(visit):
 def test_verdicts_out_of_score_order_are_explained(visit):
     assert "steady from fold to fold" in visit("compare?data=moons").text
     assert "steady from fold to fold" not in visit("compare?data=circles").text
+
+
+def test_the_comparisons_headline_names_the_baseline(visit):
+    assert "(baseline 70.0%)" in visit("compare?data=credit&test=0&usual=false&pins=bayes,lda").text  # 700 of 1,000

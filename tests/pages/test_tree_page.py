@@ -153,3 +153,8 @@ def test_odd_files_give_a_tree_or_a_plain_message(visit, kind):
         page.go(f"tree?data=upload&pane={pane}&tab={tab}")
         assert page.app.warning or cards(page)
         assert not re.search(r"\bnan\b", page.text)
+
+
+def test_a_gain_that_a_book_rounds_differently_says_so(visit):
+    assert "0.246 if you round before subtracting" in visit("tree?data=buys_computer").text  # Han and Kamber's figure
+    assert "if you round" not in visit("tree?data=loan").text
