@@ -1,7 +1,9 @@
-"""Growing one large tree on several cores: split the root, grow each branch as a tree of its own, and join them.
+"""Growing one large tree on several cores: split its top, grow each branch as a tree of its own, and join them.
 
 The result is the same, node for node, as if one core had grown it.
 """
+
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,30 +14,50 @@ from algos.tree.routing import find_branches
 from algos.work import CORES, in_parallel
 
 FEWEST_CELLS = 100_000
-"""With fewer values than this to search, sharing a node out costs more than it saves."""
-DEEPEST = (CORES - 1).bit_length() + 1 if CORES > 1 else 0
-"""Branches differ in size, so there should be about two for each core."""
+"""With fewer values than this to search, sharing a tree out costs more than it saves."""
+LARGEST_SHARE = 1.1 / CORES
+"""A branch with more of the rows would keep the other cores waiting, so it is split first."""
+DEEPEST = CORES.bit_length() + 2
 
 
-def grow_shared(table: Table, plan: Plan, rows: Ints, weights: Floats, seed: int, depth: int = 0) -> Nodes:
-    if not _pays_to_share(table, plan, len(rows), depth):
-        return Nodes(*map(copy_records, Grower(table, plan).grow(rows, weights, seed, depth)))
-    stump = Grower(table, plan._replace(max_depth=depth + 1), sorts_afresh=True).grow(rows, weights, seed, depth)
-    if len(stump.tests) == 1:
-        return Nodes(*map(copy_records, stump))
-    branches = np.empty(len(rows), np.int32)
-    find_branches(stump.tests, stump.levels, 0, table.columns[stump.tests["feature"][0]][rows], branches)
+@dataclass(eq=False)
+class _Branch:
+    rows: Ints
+    weights: Floats
+    seed: int
+    depth: int
+    nodes: Nodes = field(init=False)
+    children: list[_Branch] = field(default_factory=list)
 
-    def grow_branch(branch: int) -> Nodes:
-        taken = np.flatnonzero(branches == branch)
-        return grow_shared(table, plan, rows[taken], weights[taken], stump.facts["seed"][1 + branch], depth + 1)
+    def grow(self, grower: Grower) -> None:
+        self.nodes = Nodes(*map(copy_records, grower.grow(self.rows, self.weights, self.seed, self.depth)))
 
-    return _joined(stump, in_parallel(grow_branch, range(2)))
+    def divide(self, table: Table, plan: Plan, most_rows: float, deepest: int) -> list[_Branch]:
+        """Split until the parts are small enough, and return those that have still to grow."""
+        if self.depth >= deepest or len(self.rows) <= most_rows:
+            return [self]
+        self.grow(Grower(table, plan._replace(max_depth=self.depth + 1), sorts_afresh=True))
+        tests, levels, facts, _ = self.nodes
+        if len(tests) > 1:
+            sides = np.empty(len(self.rows), np.int32)
+            find_branches(tests, levels, 0, table.columns[tests["feature"][0]][self.rows], sides)
+            for side, seed in enumerate(facts["seed"][1:]):
+                taken = np.flatnonzero(sides == side)
+                self.children.append(_Branch(self.rows[taken], self.weights[taken], seed, self.depth + 1))
+        return [part for child in self.children for part in child.divide(table, plan, most_rows, deepest)]
+
+    def joined(self) -> Nodes:
+        return _joined(self.nodes, [child.joined() for child in self.children]) if self.children else self.nodes
 
 
-def _pays_to_share(table: Table, plan: Plan, n_rows: int, depth: int) -> bool:
+def grow_shared(table: Table, plan: Plan, rows: Ints, weights: Floats, seed: int) -> Nodes:
     splits_in_two = not (plan.spreads or (plan.multiway and table.n_levels.any()))
-    return splits_in_two and depth < min(DEEPEST, plan.max_depth - 2) and n_rows * plan.max_features >= FEWEST_CELLS
+    pays = splits_in_two and len(rows) * plan.max_features >= FEWEST_CELLS
+    deepest = min(DEEPEST, plan.max_depth - 2) if pays else 0
+    root = _Branch(rows, weights, seed, 0)
+    parts = sorted(root.divide(table, plan, LARGEST_SHARE * len(rows), deepest), key=lambda part: -len(part.rows))
+    in_parallel(lambda part: part.grow(Grower(table, plan)), parts)
+    return root.joined()
 
 
 def _joined(stump: Nodes, subtrees: list[Nodes]) -> Nodes:

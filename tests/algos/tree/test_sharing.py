@@ -31,6 +31,7 @@ def test_a_tree_grown_on_many_cores_is_the_one_grown_on_one(monkeypatch, kind, s
     sample = training.rows, training.weights, training.seed
     monkeypatch.setattr(sharing, "FEWEST_CELLS", 1)
     monkeypatch.setattr(sharing, "DEEPEST", 4)
+    monkeypatch.setattr(sharing, "LARGEST_SHARE", 0.1)
     shared = sharing.grow_shared(training.table, training.plan, *sample)
     alone = Grower(training.table, training.plan).grow(*sample)
     assert len(alone.tests) > 7
