@@ -48,7 +48,6 @@ def take_steps(
     rows, points, columns, low, high, diagonal, gram, filled = working
     i, violation, n_free = _survey(low, high, beta, pull)
     # Only a large C lets β grow until rounding matters.
-    C = high[0] - low[0]
     may_be_noisy = not max(rounding_error(low, diagonal), rounding_error(high, diagonal)) < totals[GOAL]
     for step in range(steps):
         # Pairs earn the time that a joint step spends, so joint steps can never slow a run by much.
@@ -80,7 +79,7 @@ def take_steps(
         i, violation, n_free = _survey(low, high, beta, pull)
         noise = rounding_error(beta, diagonal) if may_be_noisy else 0.0
         totals[VIOLATION] = violation
-        if not violation > max(totals[GOAL], noise) or (noise > HOPELESS and np.inf == C):
+        if not violation > max(totals[GOAL], noise) or (noise > HOPELESS and high[0] - low[0] == np.inf):
             return step + 1, True
     return steps, False
 

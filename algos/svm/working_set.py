@@ -11,6 +11,7 @@ from algos.work import in_place
 from algos.work import kernel as compiled
 
 MOST_WORKING_ROWS = 2**12
+"""A power of two, since SMO keeps a row's place in the last bits of a number."""
 
 
 class WorkingSet(NamedTuple):

@@ -118,10 +118,6 @@ VISITORS = 32
 """Rows that go down together, so that the processor has others to work on while it fetches for one."""
 
 
-def room_for_visits(nodes: Nodes) -> Records:
-    return np.empty(VISITORS * len(nodes.tests), VISIT)
-
-
 @in_place()
 def visit(nodes: Nodes, fractional: bool, X: Floats, visits: Records) -> int:
     """List every node that each of a few rows reaches, parents first, and return how many visits there are."""

@@ -10,7 +10,7 @@ from algos.schema import Schema
 from algos.tree.conditions import Condition
 from algos.tree.layout import Nodes, Records
 from algos.tree.records import Stop, Summary
-from algos.tree.routing import TRAFFIC, VISIT, count_traffic, find_ends, mix_outputs, room_for_visits, visit
+from algos.tree.routing import TRAFFIC, VISIT, VISITORS, count_traffic, find_ends, mix_outputs, visit
 from algos.work import in_place
 
 
@@ -170,7 +170,7 @@ class Tree:
         if not (self.fractional and np.isnan(X).any()):
             return self.outputs.take(self.ends(X), axis=0)
         mixed = np.zeros((len(X), self.outputs.shape[1]))
-        mix_outputs(self.nodes, self.fractional, self.outputs, X, room_for_visits(self.nodes), mixed)
+        mix_outputs(self.nodes, self.fractional, self.outputs, X, np.empty(VISITORS * len(self), VISIT), mixed)
         return mixed
 
     def visits(self, row: Floats) -> Records:

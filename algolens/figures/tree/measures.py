@@ -41,15 +41,18 @@ class Measure:
 
     def difference(self, *values: float) -> str:
         """a - b, or a + b - c, with the digits that it needs to come out at its printed result."""
-
-        def result(terms: Sequence[float]) -> str:
-            return self.text(sum(terms[:-1]) - terms[-1])
-
         for extra in range(MOST_EXTRA_DIGITS + 1):
-            printed = [self.text(value, extra) for value in values]
-            if not math.isfinite(sum(values)) or result([float(term) for term in printed]) == result(values):
+            if not math.isfinite(sum(values)) or self.by_hand(values, extra) == self._result(values):
                 break
-        return f"{' + '.join(map(tex, printed[:-1]))} - {tex(printed[-1])}"
+        *added, taken = (tex(self.text(value, extra)) for value in values)
+        return f"{' + '.join(added)} - {taken}"
+
+    def by_hand(self, values: Sequence[float], extra: int = 0) -> str:
+        """What such a difference comes to if its terms are taken as printed."""
+        return self._result([float(self.text(value, extra)) for value in values])
+
+    def _result(self, terms: Sequence[float]) -> str:
+        return self.text(sum(terms[:-1]) - terms[-1])
 
     def exact(self, value: float) -> str:
         """A result, with its fraction if small counts give it one."""

@@ -51,9 +51,10 @@ def gain_working(found: Explanation, split: Candidate) -> Working:
         known = share_of(split.scored.weight, found.rows.weight)
         formula, numbers, result = rf"\rho\,[{formula}]", rf"{known} \times [{numbers}]", f"{known} ({result})"
     title = f"Gain of {split_name(split)}"
-    by_hand = measure.text(float(measure.text(split.scored.impurity)) - float(measure.text(split.remainder)))
-    if not (partly_known or measure.is_regression) and split.gain >= 0.01 and by_hand != measure.text(split.gain):
-        title += f" :gray[:small[({by_hand} if you round before subtracting)]]"
+    if not (partly_known or measure.is_regression) and split.gain >= 0.01:
+        by_hand = measure.by_hand([split.scored.impurity, split.remainder])
+        if by_hand != measure.text(split.gain):
+            title += f" :gray[:small[({by_hand} if you round before subtracting)]]"
     return Working(title, rf"\text{{Gain}} = {formula}", numbers, f"{result} = {measure.exact(split.gain)}")
 
 
