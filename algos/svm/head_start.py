@@ -1,71 +1,103 @@
-"""A starting point for SMO on many rows with the linear kernel, where pairs from α = 0 would take very many steps.
+"""A starting point for SMO on a large table with the linear kernel, where pairs from α = 0 would take very many steps.
 
-Round off the corner of the hinge over a width h. The primal is then smooth in its few unknowns, so Newton's method
-solves it, and its solution gives α_t = C clip((1 - y_t f(x_t)) / h, 0, 1). As h shrinks, these approach the true α.
+It follows `interior`'s steps most of the way to the optimum. After each, the rows that are plainly clear of the margin
+or plainly inside it are set aside, so that all but the first few steps are on a handful of rows.
 """
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.arrays import Floats, Ints
+from algos.svm.interior import CLEARANCE, ROOT, SHARE, SHORTFALL, SLACK, largest, root_of_ease, take_step
+from algos.svm.joint_step import RIDGE
+from algos.vectors import dot
+from algos.work import in_parallel, report
 from algos.work import kernel as compiled
-from algos.work import report
 
-WIDTHS = (2.0, 0.4, 0.08, 0.016, 3e-3, 6e-4, 1e-4, 2e-5)
-MOST_NEWTON_STEPS = 25
-SPARE_ROWS = 20
-"""Once the corner holds only so many more rows than there are unknowns, SMO finishes sooner than narrowing would."""
+MOST_STEPS = 60
+LEAST_MU = 1e-13
+PLAINLY = 4.0
+"""A row is set aside only when it is this many typical moves away from its margin."""
+WORTH_SHARING = 20_000_000
+"""Multiplications in one step's equations."""
 
 
 def head_start(X: Floats, signs: Floats, C: float) -> Floats:
     """A feasible β = α y near the optimum."""
-    signed = np.empty((X.shape[1] + 1, len(X)))
-    signed[:-1], signed[-1] = X.T, 1
-    signed *= signs
-    # The bias, which comes last, is not penalised. A trace of a penalty keeps Newton's system solvable.
-    penalty = np.append(np.ones(X.shape[1]), 1e-8) / C
-    weights, shortfall, corner = np.zeros(len(signed)), np.ones(len(X)), np.arange(len(X))
-    for width in WIDTHS:
-        # The first step keeps the wider corner's rows: most of them are about to move into the narrower one.
-        for step in range(MOST_NEWTON_STEPS):
-            report(0)
-            curved, shares = signed.take(corner, axis=1), (shortfall > 0).astype(np.float64)
-            shares[corner] = shortfall[corner] / width
-            hessian = curved @ curved.T / width
-            hessian.flat[:: len(signed) + 1] += penalty + 1e-12 * hessian.diagonal()
-            direction = np.linalg.solve(hessian, signed @ shares - penalty * weights)
-            gains = direction @ signed
-            length = _best_length(shortfall, gains, width, weights @ (penalty * direction), penalty @ direction**2)
-            weights += length * direction
-            gains *= length
-            shortfall -= gains
-            corner = np.flatnonzero((shortfall > 0) & (shortfall < width))
-            if step and np.abs(gains).max() < width / 10:
-                break
-        if width < 0.01 and len(corner) <= len(signed) + SPARE_ROWS:
+    for plainly in (PLAINLY, np.inf):
+        shares, weights = _follow_path(X, signs, C, plainly)
+        shortfall = 1 - signs * (X @ weights[:-1] + weights[-1])
+        # Rarely, rows were set aside too soon. SMO mends a few, but for many it is quicker to start again.
+        if np.count_nonzero(((shortfall > 0) - shares) * shortfall > 1e-3) <= len(weights):
             break
-    return _balanced(C * (shortfall / width).clip(0, 1), signs, shortfall)
+    return _balanced(C * shares, signs, shortfall)
+
+
+def _follow_path(X: Floats, signs: Floats, C: float, plainly: float) -> tuple[Floats, Floats]:
+    """Every row's share α / C, and the weights."""
+    n, width = len(X), X.shape[1] + 1
+    rows, scaled = np.empty((ROOT + 1, n)), np.empty((width, n))
+    rows[SHARE], rows[CLEARANCE], rows[SLACK], rows[SHORTFALL], rows[ROOT] = 0.5, 2, 2, 1, root_of_ease(0.5, 2.0, 2.0)
+    scaled[-1] = signs * rows[ROOT]
+    np.multiply(X.T, scaled[-1], out=scaled[:-1])
+    # The bias, which comes last, is not penalised. A trace of a penalty keeps the equations solvable.
+    penalty = np.append(np.ones(width - 1), 1e-8) / C
+    weights, set_aside, shares, places = np.zeros(width), np.zeros(width), np.empty(n), np.arange(n)
+    for _ in range(MOST_STEPS):
+        report(0)
+        hessian = _gram(scaled)
+        hessian.flat[:: width + 1] += penalty + RIDGE * hessian.diagonal()
+        try:
+            factor = np.linalg.cholesky(hessian, upper=True)
+        except np.linalg.LinAlgError:
+            break
+        mu, typical_move = take_step(scaled, factor, set_aside - penalty * weights, weights, rows)
+        kept = _set_aside(scaled, rows, plainly * typical_move, places, shares, set_aside)
+        if not (mu > LEAST_MU and len(kept)):
+            break
+        scaled, rows, places = *_narrowed(scaled, rows, kept), places[kept]
+    return shares, weights
+
+
+def _gram(scaled: Floats) -> Floats:
+    if scaled.size * len(scaled) < WORTH_SHARING:
+        return scaled @ scaled.T
+    return np.add(*in_parallel(lambda half: half @ half.T, np.array_split(scaled, 2, axis=1)))
 
 
 @compiled()
-def _best_length(shortfall: Floats, gains: Floats, width: float, slope: float, curvature: float) -> float:
-    """A length near the lowest point along a direction. `slope` and `curvature` are the penalty's."""
-    short, long = 0.0, 1.0
-    flat = abs(slope - _descent(shortfall, gains, width, short)) / 4
-    at_long = slope + curvature - _descent(shortfall, gains, width, long)
-    while at_long > flat and long - short > 1e-12:
-        middle = (short + long) / 2
-        at_middle = slope + middle * curvature - _descent(shortfall, gains, width, middle)
-        short, long, at_long = (middle, long, at_long) if at_middle < -flat else (short, middle, at_middle)
-    return long
+def _set_aside(scaled: Floats, rows: Floats, distance: float, places: Ints, shares: Floats, force: Floats) -> Ints:
+    """Note every share, and return which rows go on. The others' constant `force` on the weights is added up."""
+    kept, n_kept, inside, unit = np.empty(len(places), np.int64), 0, np.empty(len(places)), largest(rows[SHARE])
+    for t in range(len(places)):
+        share, is_inside, away = rows[SHARE, t], rows[SHORTFALL, t] > 0, abs(rows[SHORTFALL, t])
+        is_at_bound = 10 * (1 - share if is_inside else share / unit) < min(1.0, away)
+        is_settled = is_at_bound & (away > distance)
+        shares[places[t]], inside[t] = is_inside if is_at_bound else share, (is_settled & is_inside) / rows[ROOT, t]
+        kept[n_kept] = t
+        n_kept += not is_settled
+    for j in range(len(scaled) if n_kept < len(places) else 0):
+        force[j] += dot(scaled[j], inside)
+    return kept[:n_kept]
 
 
-@compiled(fastmath={"contract", "reassoc"})
-def _descent(shortfall: Floats, gains: Floats, width: float, length: float) -> float:
-    """How steeply the rounded hinges fall, `length` along the direction."""
-    total = 0.0
-    for t in range(len(gains)):
-        total += gains[t] * min(max(shortfall[t] - length * gains[t], 0.0), width)
-    return total / width
+@compiled()
+def _narrowed(scaled: Floats, rows: Floats, kept: Ints) -> tuple[Floats, Floats]:
+    """Both tables for the rows kept, scaled for the next step."""
+    ratios = np.empty(len(kept))
+    for k, t in enumerate(kept):
+        root = root_of_ease(rows[SHARE, t], rows[CLEARANCE, t], rows[SLACK, t])
+        ratios[k], rows[ROOT, t] = root / rows[ROOT, t], root
+    return _closed_up(scaled, kept, ratios), _closed_up(rows, kept, np.ones(len(kept)))
+
+
+@compiled()
+def _closed_up(table: Floats, kept: Ints, ratios: Floats) -> Floats:
+    """table[:, kept] * ratios, in the table's own memory: fresh memory is slow to touch."""
+    closed = table.ravel()[: len(table) * len(kept)].reshape((len(table), len(kept)))
+    for j in range(len(table)):
+        for k in range(len(kept)):
+            closed[j, k] = table[j, np.uint64(kept[k])] * ratios[k]
+    return closed
 
 
 def _balanced(alpha: Floats, signs: Floats, shortfall: Floats) -> Floats:

@@ -79,8 +79,8 @@ def _direction(factor: Floats, slope: Floats, moving: Floats) -> Floats:
     direction, per_bias = np.empty(len(slope)), np.empty(len(slope))
     for a in range(len(slope)):
         direction[a], per_bias[a] = (slope[a] - mean_slope) * moving[a], moving[a]
-    _solve(factor, direction)
-    _solve(factor, per_bias)
+    solve_factored(factor, direction)
+    solve_factored(factor, per_bias)
     add(direction, -dot(direction, moving) / dot(per_bias, moving), per_bias)
     add(direction, -dot(direction, moving) / n_moving, moving)  # what rounding left of the sum
     return direction
@@ -113,7 +113,7 @@ def _cholesky(K: Floats) -> tuple[Floats, bool]:
 
 
 @compiled()
-def _solve(R: Floats, x: Floats) -> None:
+def solve_factored(R: Floats, x: Floats) -> None:
     """x ← (RᵀR)⁻¹ x."""
     for a in range(len(x)):
         x[a] /= R[a, a]

@@ -26,6 +26,8 @@ from algos.vectors import LINE, lined_up
 from algos.work import CORES, in_parallel, listening, report
 
 ONE_ROUND_ROWS = 1500
+FROM_ZERO_CELLS = 20_000
+"""Up to this size a linear machine starts from α = 0 too, so that its whole run can be watched."""
 MANY_FEATURES = 100
 """With this many, a kernel value is too dear to work out again in each round, so one round takes twice the rows."""
 MOST_FREE_ROWS = 2000
@@ -67,8 +69,9 @@ class Problem:
 
     @property
     def has_head_start(self) -> bool:
-        few_features = self.X.shape[1] < min(1000, len(self.signs) / 2)
-        return self.in_rounds and self.kernel.kind == LINEAR and np.inf > self.C and few_features
+        n, d = len(self.signs), self.X.shape[1]
+        is_large = self.in_rounds or n * d > FROM_ZERO_CELLS
+        return is_large and self.kernel.kind == LINEAR and np.inf > self.C and d < min(1000, n / 2)
 
     def solve(self, most_steps: int) -> Replay[SmoState]:
         n = len(self.signs)
@@ -113,7 +116,7 @@ class Problem:
             rows = np.flatnonzero(state.working)
             beta, pull = state.beta[rows], state.pull[rows]
             working = WorkingSet.of(rows, points, low, high, self.diagonal, room)
-            if self.in_rounds:
+            if self.in_rounds and not self.has_head_start:
                 self._fill_ahead(working, np.flatnonzero((working.low < beta) & (beta < working.high)))
             count, spent = take_steps(self.kernel, working, beta, pull, state.totals, steps - taken, log[taken:])
             taken += count

@@ -28,7 +28,7 @@ def descent_ending(descent: Descent) -> str:
 
 def smo_start(machine: Machine) -> str:
     if machine.problem.has_head_start:
-        return "With this many rows, SMO starts from the α that Newton's method finds for a slightly rounded hinge."
+        return "On a table this large, an interior-point method finds α first, and leaves SMO little or nothing to do."
     return "It starts with every α at 0, so f(x) = 0 everywhere and every row violates the margin."
 
 
