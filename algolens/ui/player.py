@@ -1,5 +1,6 @@
 """The one step player: play, pause, back, forward, scrub, speed and keys."""
 
+import sys
 from collections.abc import Callable, Hashable
 
 import streamlit as st
@@ -20,7 +21,7 @@ def player(
 
     It opens on the last step, the fitted model. `run` tells one run from another, so playing stops at a new fit.
     """
-    steps, key = range(first, last + 1), f"player-{link.page()}-{name}"
+    key = f"player-{link.page()}-{name}"
     progress = st.session_state.setdefault(f"{key} progress", {"answered": 0, "passing": False, "hurried": False})
 
     def on_event(event: Event) -> None:
@@ -28,7 +29,8 @@ def player(
         link.put(name, None if event["step"] == last else str(event["step"]))
 
     def frame() -> bool:
-        step = link.whole_number(name, steps, last)
+        # A link made before the solver got quicker may name a step past the end.
+        step = min(link.whole_number(name, range(first, sys.maxsize), last), last)
         shown = {"step": step, "first": first, "last": last, "unit": unit, "run": str(hash((run, last)))}
         shown |= {"answered": progress["answered"], "pace": MORE_TO_COME if progress["hurried"] else None}
         # Told first, the browser can ask for the next step while this one is being worked out.

@@ -26,8 +26,8 @@ from algos.vectors import LINE, lined_up
 from algos.work import CORES, in_parallel, listening, report
 
 ONE_ROUND_ROWS = 1500
-FROM_ZERO_CELLS = 20_000
-"""Up to this size a linear machine starts from α = 0 too, so that its whole run can be watched."""
+FROM_ZERO_ROWS, FROM_ZERO_CELLS = 1000, 20_000
+"""Up to either size a linear machine starts from α = 0 too, so that its whole run can be watched."""
 MANY_FEATURES = 100
 """With this many, a kernel value is too dear to work out again in each round, so one round takes twice the rows."""
 MOST_FREE_ROWS = 2000
@@ -70,7 +70,7 @@ class Problem:
     @property
     def has_head_start(self) -> bool:
         n, d = len(self.signs), self.X.shape[1]
-        is_large = self.in_rounds or n * d > FROM_ZERO_CELLS
+        is_large = self.in_rounds or (n > FROM_ZERO_ROWS and n * d > FROM_ZERO_CELLS)
         return is_large and self.kernel.kind == LINEAR and np.inf > self.C and d < min(1000, n / 2)
 
     def solve(self, most_steps: int) -> Replay[SmoState]:

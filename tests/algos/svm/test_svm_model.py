@@ -96,7 +96,7 @@ def test_many_rows_reach_the_optimum_in_rounds(kernel, C):
 
 
 @pytest.mark.parametrize("C", [1e-3, 1, 1e3])
-@pytest.mark.parametrize(("rows", "features"), [(1200, 20), (4000, 5), (700, 200)])
+@pytest.mark.parametrize(("rows", "features"), [(1200, 20), (4000, 5), (1100, 200)])
 def test_the_head_start_leaves_smo_little_to_do(rows, features, C):
     X, y = problem(0, rows=rows, features=features)
     model = SVM(kernel="linear", C=C).fit(X, y)
@@ -105,12 +105,12 @@ def test_the_head_start_leaves_smo_little_to_do(rows, features, C):
     assert model.machines_.fits[0].solution_at(0).dual == pytest.approx(solution_of(model).dual, rel=1e-4)
 
 
-def test_the_head_start_begins_again_if_it_set_rows_aside_too_soon(monkeypatch):
-    X, y = problem(0, rows=4000, features=20)
-    best = solution_of(SVM(kernel="linear").fit(X, y)).dual
-    monkeypatch.setattr("algos.svm.head_start.PLAINLY", 0.0)
-    start = SVM(kernel="linear", max_iter=1).fit(X, y).machines_.fits[0].solution_at(0)
-    assert start.dual == pytest.approx(best, rel=1e-4)
+def test_the_head_start_begins_again_if_it_set_rows_aside_too_soon():
+    random = np.random.default_rng(2)
+    X = random.normal(size=(2000, 20))
+    scores = X @ random.normal(size=20)
+    machine = SVM(kernel="linear", C=1000).fit(X, scores > np.quantile(scores, 0.98)).machines_.fits[0]
+    assert machine.solution_at(0).dual == pytest.approx(machine.solution.dual, rel=1e-4)
 
 
 def test_rounds_on_a_spread_of_the_violators_reach_the_optimum_and_replay():
