@@ -87,6 +87,7 @@ def settle(page: Page) -> None:
     page.wait_for_selector(IDLE)
     page.wait_for_function(
         """() => !document.querySelector('[data-testid=stMain] [data-testid=stSkeleton]') &&
+        !document.querySelector('.algolens-sheet:not([data-drawn])') &&
         [...document.querySelectorAll('[data-testid=stMain] [class*=st-key-plot-]')]
             .every(plot => !plot.offsetParent || plot.querySelector('[data-drawn]'))"""
     )

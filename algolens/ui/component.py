@@ -17,9 +17,9 @@ class Component:
     Streamlit drops a one-off trigger when a newer click overtakes it; a numbered list loses nothing.
     """
 
-    def __init__(self, name: str, styled: bool = False, helpers: Sequence[str] = ()) -> None:
-        """A `styled` script has a style sheet of the same name. It can call the `helpers` scripts."""
-        css = (STATIC / f"{name}.css").read_text("utf-8") if styled else None
+    def __init__(self, name: str, styles: Sequence[str] = (), helpers: Sequence[str] = ()) -> None:
+        """`styles` names its style sheets, and `helpers` the other scripts that it calls."""
+        css = "".join((STATIC / f"{part}.css").read_text("utf-8") for part in styles) or None
         script = "".join((STATIC / f"{part}.js").read_text("utf-8") for part in ("events", *helpers, name))
         self._mount = st.components.v2.component(f"algolens_{name}", js=script, css=css, isolate_styles=False)
 

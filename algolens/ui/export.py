@@ -23,7 +23,7 @@ PREVIEW_ROWS = 200
 MOST_FEATURES_REPORTED = 40
 USUAL_SECTIONS = ("Try a row", "Scores")
 
-_address = Component("address", styled=True)
+_address = Component("address", styles=["address"])
 
 
 def export(page: ModelPage[Any], sections: Mapping[str, Callable[[], None]]) -> None:

@@ -39,6 +39,33 @@ def test_the_loan_tree_by_pointer_and_keys_then_my_way_and_downloads(open_page):
     expect(page.locator("#node-0")).to_contain_text("Owns house?")
 
 
+def test_a_formula_is_set_alike_ahead_of_the_page_and_by_streamlit(open_page):
+    parts = """formula => [...formula.querySelectorAll(".katex-html *")].map(part => {
+        const { width, height } = part.getBoundingClientRect()
+        return [part.className, part.textContent, Math.round(width), Math.round(height)]
+    })"""
+    pages = [open_page(address) for address in ("tree", "tree?pane=steps")]
+    for page in pages:
+        page.evaluate("document.fonts.ready")
+    ahead, usual = (page.locator(".st-key-tree-pane .katex").nth(1).evaluate(parts) for page in pages)
+    assert len(ahead) > 50
+    assert ahead == usual
+
+
+def test_names_stay_text_in_a_nodes_working_even_without_the_express_socket(open_page):
+    name, level = "<img src=x> `a` $b$ **c**", "![](y) $R&D$ \\"
+    rows = "".join(f"{level if n % 2 else 'plain'},{n % 3},{'yes' if n % 2 else 'no'}\n" for n in range(12))
+    page = open_page("tree?data=upload")
+    upload = {"name": "odd.csv", "mimeType": "text/csv", "buffer": f"{name},z,y\n{rows}".encode()}
+    page.locator("input[type=file]").set_input_files(upload)
+    pane = page.locator(".algolens-sheet")
+    expect(pane).to_contain_text(f"Gain of {name}")
+    page.evaluate("algolensLane.socket.onmessage = null")
+    page.locator("#node-1").click()
+    expect(pane).to_contain_text(f"with {name} = {level}")
+    expect(pane.locator("img, a, .katex-error")).to_have_count(0)
+
+
 def test_a_region_selects_its_leaf_and_zoom_survives_a_new_tree(open_page):
     page = open_page("tree?data=iris&pane=boundary&max_depth=2")
     page.mouse.click(*spot(page, "Decision boundary", 6, 2.2))

@@ -1,3 +1,5 @@
+import html
+import json
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -49,7 +51,13 @@ class Visit:
 
     @property
     def text(self):
-        return "\n".join(each.value for kind in TEXTS.split() for each in self.app.get(kind))
+        sheets = [html.unescape(data["above"] + data["below"]) for data in self.components if "katex" in data]
+        return "\n".join([*(each.value for kind in TEXTS.split() for each in self.app.get(kind)), *sheets])
+
+    @property
+    def components(self):
+        """The data of each script component."""
+        return [json.loads(each.proto.json) for each in self.app.get("bidi_component")]
 
     @property
     def tabs(self):

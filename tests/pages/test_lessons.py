@@ -26,10 +26,9 @@ def figure_before(words, page):
 
 
 def traces(page, name):
-    shown = (json.loads(each.proto.json) for each in page.app.get("bidi_component"))
     return next(
         json.loads(each["figure"])["data"]
-        for each in shown
+        for each in page.components
         if "figure" in each and name.lower() in each["name"].lower()
     )
 

@@ -1,5 +1,4 @@
 import html
-import json
 import re
 
 import numpy as np
@@ -19,7 +18,7 @@ ODD_FILES = {
 
 def lines(page, name):
     """A listing's cells, by each line's first."""
-    shown = (json.loads(each.proto.json) for each in page.app.get("bidi_component"))
+    shown = (data.get("table") or data for data in page.components)
     table = next(data for data in shown if data.get("name") == name)
     return {line["cells"][0]: line["cells"][1:] for line in table["lines"]}
 
@@ -43,6 +42,14 @@ def test_it_opens_on_li_hangs_loan_tree(visit):
     assert lines(page.go("tree?node=1"), "Features ranked")["Has job"][1] == "0.918"
 
 
+def test_the_working_is_still_shown_if_streamlit_moves_its_formula_script(visit, monkeypatch):
+    monkeypatch.setattr("algolens.ui.sheet.KATEX", None)
+    page = visit("tree")
+    assert "**The root**: 15 rows" in page.text
+    assert "## Gain of `Owns house`" in page.text
+    assert lines(page, "Features ranked")["Age"][1] == "0.083"
+
+
 def test_a_loser_opens_as_fully_as_the_winner(visit):
     page = visit("tree?data=weather&algorithm=c4.5&pane=steps&split=0.1")
     assert lines(page, "Branches")["hot"] == ["4", "2", "2", "1.000"]
@@ -53,7 +60,8 @@ def test_tans_gini_at_every_income_and_the_tie(visit):
     page = visit("tree?data=refund&algorithm=cart&pane=splits&split=0.2")
     after = [cells[0] for cells in lines(page, "Thresholds").values()]
     assert after == ["0.400", "0.375", "0.343", "0.417", "0.400", "0.300", "0.343", "0.375", "0.400"]
-    assert "`Marital status` ties with `Taxable income`; the first column wins" in page.go("tree?data=refund").text
+    tie = "<code>Marital status</code> ties with <code>Taxable income</code>; the first column wins"
+    assert tie in page.go("tree?data=refund").text
 
 
 def test_a_regression_lists_the_squared_error_at_every_threshold(visit):

@@ -21,7 +21,7 @@ OUTCOMES = "ABCDEF"
 TALLEST = 20
 OPENING = {"p": (9, 6, 3, 1, 1, 1), "q": (1, 14, 5, 5, 5, 5)}
 
-_bars = Component("bars", styled=True)
+_bars = Component("bars", styles=["bars"])
 
 
 @dataclass

@@ -9,10 +9,11 @@ const PARTS = [
   "[data-testid=stDataFrame] table",
   "[data-testid=stGraphVizChart] > svg",
   ".algolens-plot",
+  ".algolens-text",
   ".algolens-listing > table",
   ".algolens-player output",
 ].join();
-const STILL_BUSY = "[data-test-script-state=running], [data-testid=stMain] [data-testid=stSkeleton], .algolens-plot:not([data-drawn])";
+const STILL_BUSY = "[data-test-script-state=running], [data-testid=stMain] [data-testid=stSkeleton], :is(.algolens-plot, .algolens-sheet):not([data-drawn])";
 
 function element(name, properties = {}, ...children) {
   const made = Object.assign(document.createElement(name), properties);

@@ -14,7 +14,7 @@ from algolens.ui.express import send_ahead
 
 HEIGHT = 500
 
-_script = Component("tree", styled=True, helpers=["express"])
+_script = Component("tree", styles=["tree"], helpers=["express"])
 
 
 @dataclass

@@ -12,8 +12,9 @@ from algolens.figures.tree.measures import MEASURES
 from algolens.figures.tree.pruning import comparison_at, cut_workings
 from algolens.figures.working import Working
 from algolens.ui import controls
-from algolens.ui.listing import listing
+from algolens.ui.listing import Table, listing
 from algolens.ui.plot import plot
+from algolens.ui.sheet import sheet
 from algolens.ui.tree.selection import OpenSplit
 from algos.tree.records import Explanation
 
@@ -26,15 +27,16 @@ def node_working(fit: Fit[Any], found: Explanation, opened: OpenSplit | None) ->
     steps = cut_workings(fit, cut) if cut and cut.outcome != "kept" else []
     if found.rows.weight:
         steps.append(working.impurity_working(MEASURES[found.criterion], found.rows))
-    _write(f"{words.node_heading(fit, found)}. {words.node_remarks(fit, found)}", *steps)
+    above = _text(f"{words.node_heading(fit, found)}. {words.node_remarks(fit, found)}", *steps)
     if opened is None:
+        sheet("node", above)
         return
     split = opened.split
     height = 210 if len(found.candidates) <= 6 else 188
-    listing(tables.ranking(found), "Features ranked", picked=split.column, on_pick=opened.open_feature, height=height)
+    ranking = Table(tables.ranking(found), "Features ranked", split.column, opened.open_feature, height)
     steps = [working.gain_working(found, split)] if split.branches else []
     steps += working.ratio_working(split) if found.ranked_by == "gain_ratio" else []
-    _write(words.rejection(found, split), *steps)
+    sheet("node", above, ranking, _text(words.rejection(found, split), *steps))
 
 
 def every_step(fit: Fit[Any], found: Explanation, opened: OpenSplit | None) -> None:
@@ -112,4 +114,8 @@ def threshold_chart(opened: OpenSplit, height: int) -> None:
 
 
 def _write(sentence: str, *steps: Working) -> None:
-    st.markdown("\n\n".join([sentence, *(step.markdown() for step in steps)]))
+    st.markdown(_text(sentence, *steps))
+
+
+def _text(sentence: str, *steps: Working) -> str:
+    return "\n\n".join([sentence, *(step.markdown() for step in steps)])
