@@ -64,14 +64,15 @@ class Regions:
         present = np.flatnonzero(np.bincount(self.winner.ravel()))
         heights = [np.where(self.winner == code, lead, -lead) for code in present[:-1]]
         if heights and not in_steps and self._jumps_at_edges:
-            heights = [_blurred(np.sign(each)) for each in heights]
+            heights = [_blurred(np.sign(each).astype(np.int16)) for each in heights]
         return np.concatenate([np.zeros((0, 2)), *(contour(self.plane, each, 0) for each in heights)])
 
     @property
     def _jumps_at_edges(self) -> bool:
         """As one-vs-one votes do. A curved edge would then come out as a staircase."""
         across, down = self.winner[:, 1:] != self.winner[:, :-1], self.winner[1:] != self.winner[:-1]
-        at_edges = np.append(self.confidence[:, 1:][across], self.confidence[1:][down])
+        confidence = self.confidence
+        at_edges = np.append(confidence[:, 1:][across], confidence[1:][down])
         return not any(axis.levels for axis in self.plane.axes) and bool(np.median(at_edges) > 0.3)
 
     @property
@@ -83,7 +84,7 @@ class Regions:
         return bool(sum(map(np.sum, flat)) > 0.7 * sum(map(len, flat)))
 
 
-def _blurred(heights: Floats) -> Floats:
+def _blurred(heights: np.ndarray) -> np.ndarray:
     for _ in range(6):
         padded = np.concatenate([heights[:1], heights, heights[-1:]])
         heights = (padded[:-2] + padded[1:-1] + padded[2:]).T

@@ -33,6 +33,7 @@ class Canvas {
   }
 
   get svg() { return this.frame.querySelector(".stGraphVizChart svg") }
+  get renderer() { return this.frame.querySelector(".stGraphVizChart")?.__graphviz__ }
   get size() { return this.svg?.viewBox.baseVal }
   element(node) { return this.frame.querySelector(`#node-${node}`) }
 
@@ -45,14 +46,20 @@ class Canvas {
   }
 
   drawAhead(data) {
-    if (data.source !== this.data.source) this.frame.querySelector(".stGraphVizChart")?.__graphviz__?.renderDot(data.source)
+    const layOut = this.renderer?.layoutSync
+    if (data.source !== this.data.source && layOut && this.svg) {
+      const drawing = layOut(data.source, "svg", "dot")
+      this.svg.outerHTML = drawing.slice(drawing.indexOf("<svg")).trimEnd()
+      // d3-graphviz takes three times as long to draw. It will find a key that it does not know, and replace this.
+      this.svg.__data__ = { key: "ahead" }
+    }
     this.update(data, this.toolbar)
   }
 
   refresh() {
     // Streamlit never animates a chart, yet d3-graphviz measures every outline in case: most of the cost of a redraw.
     // It attaches itself a moment after the chart's element appears.
-    setTimeout(() => this.frame.querySelector(".stGraphVizChart")?.__graphviz__?.options({ tweenPaths: false, tweenShapes: false }))
+    setTimeout(() => this.renderer?.options({ tweenPaths: false, tweenShapes: false }))
     if (!this.size?.width) return
     const layout = this.svg.getAttribute("viewBox")
     if (layout !== this.layout) this.zoomed ? this.keepZoom() : this.fit()
