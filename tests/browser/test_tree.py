@@ -78,7 +78,7 @@ def test_a_region_selects_its_leaf_and_zoom_survives_a_new_tree(open_page):
     expect(page.locator("[data-tree-frame] .node")).to_have_count(9)
     settle(page)
     # Streamlit's drawing has taken the place of the one that was sent ahead.
-    assert page.locator("[data-tree-frame] .stGraphVizChart svg").evaluate("svg => svg.__data__.key") != "ahead"
+    assert page.locator("[data-tree-frame] .stGraphVizChart svg > g").evaluate("part => part.__data__.key") != "ahead"
     assert abs(page.locator("#node-1 text").first.bounding_box()["width"] - width) < 1
 
 

@@ -48,10 +48,10 @@ class Canvas {
   drawAhead(data) {
     const layOut = this.renderer?.layoutSync
     if (data.source !== this.data.source && layOut && this.svg) {
-      const drawing = layOut(data.source, "svg", "dot")
-      this.svg.outerHTML = drawing.slice(drawing.indexOf("<svg")).trimEnd()
-      // d3-graphviz takes three times as long to draw. It will find a key that it does not know, and replace this.
-      this.svg.__data__ = { key: "ahead" }
+      const drawing = new DOMParser().parseFromString(layOut(data.source, "svg", "dot"), "image/svg+xml").documentElement
+      this.svg.setAttribute("viewBox", drawing.getAttribute("viewBox"))
+      // d3-graphviz is several times slower. When its turn comes, it replaces whatever has a key that it does not know.
+      this.svg.replaceChildren(Object.assign(drawing.firstElementChild, { __data__: { key: "ahead" } }))
     }
     this.update(data, this.toolbar)
   }
