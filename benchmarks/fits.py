@@ -65,7 +65,9 @@ def cases() -> Iterator[tuple[str, str, Pair]]:
     yield "tree", "regression", (algos.RegressionTree(), tree.DecisionTreeRegressor())
     peer = ensemble.RandomForestRegressor(100, max_features=1 / 3, min_samples_leaf=5, oob_score=True, n_jobs=-1)
     yield "forest", "regression", (algos.RegressionForest(n_estimators=100, min_samples_leaf=5), peer)
-    for shape in ("cancer", "10,000 rows", "5 classes", "500 columns"):
+    as_precise = linear_model.LogisticRegression(max_iter=1000, tol=1e-5)
+    yield "logistic, with the peer as precise", "500 columns", (algos.LogisticRegression(), as_precise)
+    for shape in ("cancer", "10,000 rows", "100,000 rows", "5 classes", "500 columns"):
         yield "linear SVM against LinearSVC", shape, (algos.SVM(kernel="linear"), svm.LinearSVC())
     if importlib.util.find_spec("sklearnex"):
         from sklearnex.ensemble import RandomForestClassifier

@@ -10,15 +10,13 @@ from algos.arrays import Floats, Ints
 from algos.svm.interior import CLEARANCE, ROOT, SHARE, SHORTFALL, SLACK, largest, root_of_ease, take_step
 from algos.svm.joint_step import RIDGE
 from algos.vectors import dot
-from algos.work import in_parallel, report
 from algos.work import kernel as compiled
+from algos.work import report
 
 MOST_STEPS = 60
 LEAST_MU = 1e-13
 PLAINLY = 4.0
 """A row is set aside only when it is this many typical moves away from its margin."""
-WORTH_SHARING = 20_000_000
-"""Multiplications in one step's equations."""
 
 
 def head_start(X: Floats, signs: Floats, C: float) -> Floats:
@@ -44,7 +42,7 @@ def _follow_path(X: Floats, signs: Floats, C: float, plainly: float) -> tuple[Fl
     weights, set_aside, shares, places = np.zeros(width), np.zeros(width), np.empty(n), np.arange(n)
     for _ in range(MOST_STEPS):
         report(0)
-        hessian = _gram(scaled)
+        hessian = scaled @ scaled.T
         hessian.flat[:: width + 1] += penalty + RIDGE * hessian.diagonal()
         try:
             factor = np.linalg.cholesky(hessian, upper=True)
@@ -56,12 +54,6 @@ def _follow_path(X: Floats, signs: Floats, C: float, plainly: float) -> tuple[Fl
             break
         scaled, rows, places = *_narrowed(scaled, rows, kept), places[kept]
     return shares, weights
-
-
-def _gram(scaled: Floats) -> Floats:
-    if scaled.size * len(scaled) < WORTH_SHARING:
-        return scaled @ scaled.T
-    return np.add(*in_parallel(lambda half: half @ half.T, np.array_split(scaled, 2, axis=1)))
 
 
 @compiled()
