@@ -74,7 +74,9 @@ def test_the_votes_name_the_predicted_class_on_six_random_points(visit):
 
 def test_a_link_to_a_step_past_the_end_opens_on_the_last(visit):
     address = "svm?data=moons&size=10000&kernel=linear&tab=steps&v=1"
-    assert visit(address + "&step=50").text == visit(address).text
+    text = visit(address).text
+    assert "an interior-point method had all but found α" in text
+    assert visit(address + "&step=50").text == text
 
 
 @pytest.mark.parametrize("query", ["data=penguins&kernel=sigmoid", "data=lenses&kernel=poly&machine=1&step=1"])

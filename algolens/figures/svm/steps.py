@@ -7,11 +7,15 @@ from algolens.figures.working import Working, factor, joined
 from algos.arrays import Ints
 from algos.replay import Ending
 from algos.svm.machine import Machine, PairStep, SmoStep
+from algos.svm.rounds import FROM_ZERO_ROWS
 from algos.svm.subgradient import Descent, DescentStep
 
 
 def smo_ending(machine: Machine) -> str:
     steps, violation = counted(machine.run.n_steps, "step"), significant(machine.solution.violation, 2)
+    if machine.run.ending == Ending.CONVERGED and machine.problem.has_head_start:
+        from_zero = f"On up to {FROM_ZERO_ROWS:,} rows it starts from 0."
+        return f"SMO converged in {steps}, because an interior-point method had all but found α. {from_zero}"
     if machine.run.ending == Ending.CONVERGED:
         return f"Converged in {steps}: no pair of rows can improve the dual."
     if machine.run.ending == Ending.CAPPED:
