@@ -163,6 +163,15 @@ def test_odd_files_give_a_tree_or_a_plain_message(visit, kind):
         assert not re.search(r"\bnan\b", page.text)
 
 
+@pytest.mark.parametrize(
+    "query", ["buys_computer", "iris&algorithm=c4.5&node=3", "votes&algorithm=c4.5", "diabetes&node=1", "refund"]
+)
+def test_the_working_pane_leaves_no_markup_unread(visit, query):
+    (sheet,) = (data for data in visit(f"tree?data={query}").components if "katex" in data)
+    words = re.sub(r"<(code|span).*?</\1>", "", sheet["above"] + sheet["below"])
+    assert not re.search(r":\w+\[|[*`$#\\]", words)
+
+
 def test_a_gain_that_a_book_rounds_differently_says_so(visit):
     assert "0.246 if you round before subtracting" in visit("tree?data=buys_computer").text  # Han and Kamber's figure
     assert "if you round" not in visit("tree?data=loan").text

@@ -54,7 +54,7 @@ def gain_working(found: Explanation, split: Candidate) -> Working:
     if not (partly_known or measure.is_regression) and split.gain >= 0.01:
         by_hand = measure.by_hand([split.scored.impurity, split.remainder])
         if by_hand != measure.text(split.gain):
-            title += f" :gray[:small[({by_hand} if you round before subtracting)]]"
+            title += f" *({by_hand} if you round before subtracting)*"
     return Working(title, rf"\text{{Gain}} = {formula}", numbers, f"{result} = {measure.exact(split.gain)}")
 
 
