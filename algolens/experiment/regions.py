@@ -64,7 +64,7 @@ class Regions:
         present = np.flatnonzero(np.bincount(self.winner.ravel()))
         heights = [np.where(self.winner == code, lead, -lead) for code in present[:-1]]
         if heights and not in_steps and self._jumps_at_edges:
-            heights = [_blurred(np.sign(each).astype(np.int16)) for each in heights]
+            heights = [_blurred_signs(each) for each in heights]
         return np.concatenate([np.zeros((0, 2)), *(contour(self.plane, each, 0) for each in heights)])
 
     @property
@@ -84,7 +84,9 @@ class Regions:
         return bool(sum(map(np.sum, flat)) > 0.7 * sum(map(len, flat)))
 
 
-def _blurred(heights: np.ndarray) -> np.ndarray:
+def _blurred_signs(leads: Floats) -> np.ndarray:
+    # The sums stay within ±3⁶, and small whole numbers are several times quicker to add.
+    heights = np.sign(leads).astype(np.int16)
     for _ in range(6):
         padded = np.concatenate([heights[:1], heights, heights[-1:]])
         heights = (padded[:-2] + padded[1:-1] + padded[2:]).T

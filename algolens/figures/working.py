@@ -22,6 +22,10 @@ class Working:
         return f"## {self.title}\n{maths}" if self.title else maths
 
 
+def paragraphs(*parts: str | Working) -> str:
+    return "\n\n".join(part if isinstance(part, str) else part.markdown() for part in parts if part)
+
+
 def _strong(result: str) -> str:
     # A group cannot wrap, so only a short result is set in bold.
     return rf"\boldsymbol{{{result}}}" if len(result) < 60 else result

@@ -13,7 +13,7 @@ import streamlit as st
 from algolens.data.table import DataError
 from algolens.experiment.catalogue import PAGES
 from algolens.figures import escape
-from algolens.figures.working import Working
+from algolens.figures.working import Working, paragraphs
 from algolens.paths import APP_ROOT
 from algolens.ui import link
 from algolens.ui.component import STATIC
@@ -25,7 +25,7 @@ _REVEAL = (STATIC / "reveal.js").read_text("utf-8")
 
 def show_working(*steps: Working) -> None:
     # One element for all: each costs the browser time.
-    st.markdown("\n\n".join(step.markdown() for step in steps))
+    st.markdown(paragraphs(*steps))
 
 
 def picture_and_working(share: float = 0.56) -> list[Any]:

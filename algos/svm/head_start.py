@@ -39,7 +39,7 @@ def _follow_path(X: Floats, signs: Floats, C: float, plainly: float) -> tuple[Fl
     np.multiply(X.T, scaled[-1], out=scaled[:-1])
     # The bias, which comes last, is not penalised. A trace of a penalty keeps the equations solvable.
     penalty = np.append(np.ones(width - 1), 1e-8) / C
-    weights, set_aside, shares, places = np.zeros(width), np.zeros(width), np.empty(n), np.arange(n)
+    weights, set_aside, shares, places = np.zeros(width), np.zeros(width), np.zeros(n), np.arange(n)
     for _ in range(MOST_STEPS):
         report(0)
         hessian = scaled @ scaled.T

@@ -94,7 +94,7 @@ class SVM(Classifier):
         self.gamma_ = self._choose_gamma(X)
         self.kernel_ = Kernel(list(KERNELS).index(self.kernel), self.gamma_, int(self.degree), float(self.coef0))
         # Shifting the rows changes only a linear machine's b, and far from the origin rounding would drown the rest.
-        centre = np.einsum("ij->j", X) / len(X) if self.kernel == "linear" else np.zeros(X.shape[1])
+        centre = X.mean(axis=0) if self.kernel == "linear" else np.zeros(X.shape[1])
         X = X - centre if self.kernel == "linear" else X.copy()
         diagonal = self.kernel_.diagonal(X)
         if not np.abs(diagonal).max() < 1e150:

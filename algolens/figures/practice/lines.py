@@ -15,10 +15,10 @@ from algolens.figures.numbers import fixed, tex
 from algolens.figures.perceptron.plots import update_overlay
 from algolens.figures.perceptron.working import primal_working
 from algolens.figures.points import Points
-from algolens.figures.practice.text import Solution, Statement, paragraphs, rows_table
+from algolens.figures.practice.text import Solution, Statement, rows_table
 from algolens.figures.svm import overlays
 from algolens.figures.svm import working as svm
-from algolens.figures.working import Working, factor, joined
+from algolens.figures.working import Working, factor, joined, paragraphs
 
 SIGNS = ("-1", "+1")
 

@@ -3,9 +3,10 @@
 from algolens.experiment.practice.splits import BestSplit, GivenSplit
 from algolens.figures.listing import Listing
 from algolens.figures.notation import table
-from algolens.figures.practice.text import Solution, Statement, name, paragraphs, rows_table
+from algolens.figures.practice.text import Solution, Statement, name, rows_table
 from algolens.figures.tree import tables, working
 from algolens.figures.tree.measures import MEASURES
+from algolens.figures.working import paragraphs
 from algos.tree.records import Explanation
 
 

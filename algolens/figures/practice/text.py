@@ -9,7 +9,7 @@ from algolens.figures import escape
 from algolens.figures.canvas import Figure
 from algolens.figures.notation import table
 from algolens.figures.numbers import cell, fixed, significant
-from algolens.figures.working import Working
+from algolens.figures.working import paragraphs
 
 RULED_LINE = r"\_" * 12
 
@@ -41,10 +41,6 @@ class Solution:
 
 def name(text: object) -> str:
     return escape.name(text, 80)
-
-
-def paragraphs(*parts: str | Working) -> str:
-    return "\n\n".join(part if isinstance(part, str) else part.markdown() for part in parts if part)
 
 
 def rows_table(excerpt: Excerpt, y: Sequence[str] = ()) -> str:

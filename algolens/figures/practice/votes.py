@@ -7,8 +7,8 @@ from algolens.figures.forest.ballots import tally_working, verdict_text
 from algolens.figures.notation import table
 from algolens.figures.numbers import fixed
 from algolens.figures.palette import ClassLook
-from algolens.figures.practice.text import Solution, Statement, name, numbered, paragraphs, rows_table
-from algolens.figures.working import Working, fraction
+from algolens.figures.practice.text import Solution, Statement, name, numbered, rows_table
+from algolens.figures.working import Working, fraction, paragraphs
 from algos.tree.records import Rule
 
 PLAIN_COUNTS = "Use the counts as they are, with no smoothing."

@@ -3,7 +3,7 @@
 from algolens.figures.notation import number, vector
 from algolens.figures.numbers import change, counted, significant
 from algolens.figures.svm.working import score, signed
-from algolens.figures.working import Working, factor, joined
+from algolens.figures.working import Working, factor, joined, paragraphs
 from algos.arrays import Ints
 from algos.replay import Ending
 from algos.svm.machine import Machine, PairStep, SmoStep
@@ -47,7 +47,7 @@ def smo_step(step: SmoStep, numbers: Ints) -> str:
             f"Pairs would only creep from here, so the {len(numbers):,} rows with $0 < \\alpha < C$ move together."
         )
         working = _joint(step, numbers)
-    return "\n\n".join([f"{opening} {progress}", *(each.markdown() for each in working)])
+    return paragraphs(f"{opening} {progress}", *working)
 
 
 def _pair(step: PairStep) -> list[Working]:

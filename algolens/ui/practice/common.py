@@ -8,7 +8,7 @@ from algolens.experiment.practice.exercise import Exercise
 from algolens.experiment.practice.kinds import KINDS, set_exercise
 from algolens.experiment.problem import Problem
 from algolens.figures.practice.kinds import solution_of, statement_of
-from algolens.figures.practice.text import paragraphs
+from algolens.figures.working import paragraphs
 from algolens.ui import controls, link
 from algolens.ui.component import STATIC
 from algolens.ui.plot import plot

@@ -6,7 +6,8 @@ import streamlit as st
 
 from algolens.experiment.practice.kinds import KINDS
 from algolens.experiment.problem import Problem
-from algolens.figures.practice.text import RULED_LINE, answer_lines, name, paragraphs
+from algolens.figures.practice.text import RULED_LINE, answer_lines, name
+from algolens.figures.working import paragraphs
 from algolens.ui import controls, link
 from algolens.ui.component import STATIC
 from algolens.ui.layout import plain_errors

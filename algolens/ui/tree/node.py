@@ -10,7 +10,7 @@ from algolens.figures.tree import tables, words, working
 from algolens.figures.tree.charts import threshold_figure
 from algolens.figures.tree.measures import MEASURES
 from algolens.figures.tree.pruning import comparison_at, cut_workings
-from algolens.figures.working import Working
+from algolens.figures.working import Working, paragraphs
 from algolens.ui import controls
 from algolens.ui.listing import Table, listing
 from algolens.ui.plot import plot
@@ -27,7 +27,7 @@ def node_working(fit: Fit[Any], found: Explanation, opened: OpenSplit | None) ->
     steps = cut_workings(fit, cut) if cut and cut.outcome != "kept" else []
     if found.rows.weight:
         steps.append(working.impurity_working(MEASURES[found.criterion], found.rows))
-    above = _text(f"{words.node_heading(fit, found)}. {words.node_remarks(fit, found)}", *steps)
+    above = paragraphs(f"{words.node_heading(fit, found)}. {words.node_remarks(fit, found)}", *steps)
     if opened is None:
         sheet("node", above)
         return
@@ -36,7 +36,7 @@ def node_working(fit: Fit[Any], found: Explanation, opened: OpenSplit | None) ->
     ranking = Table(tables.ranking(found), "Features ranked", split.column, opened.open_feature, height)
     steps = [working.gain_working(found, split)] if split.branches else []
     steps += working.ratio_working(split) if found.ranked_by == "gain_ratio" else []
-    sheet("node", above, ranking, _text(words.rejection(found, split), *steps))
+    sheet("node", above, ranking, paragraphs(words.rejection(found, split), *steps))
 
 
 def every_step(fit: Fit[Any], found: Explanation, opened: OpenSplit | None) -> None:
@@ -114,8 +114,4 @@ def threshold_chart(opened: OpenSplit, height: int) -> None:
 
 
 def _write(sentence: str, *steps: Working) -> None:
-    st.markdown(_text(sentence, *steps))
-
-
-def _text(sentence: str, *steps: Working) -> str:
-    return "\n\n".join([sentence, *(step.markdown() for step in steps)])
+    st.markdown(paragraphs(sentence, *steps))
